@@ -11,7 +11,10 @@ use crate::transcript::{Limit, Transcript};
 
 pub fn run(headless: bool) -> Result<()> {
     let godot = Godot::find()?;
-    let stage = Stage::sample(&godot, "demo", &addon::build(Profile::Quick)?)?;
+    let library = addon::build(Profile::Quick)?;
+    let stage = Stage::empty(&godot, "demo")?;
+    stage.add_game()?;
+    stage.add_addon(&library)?;
     stage.prepare(Engine::Editor)?;
     if !headless && has_display() {
         // Not the stage's own command, which would forget saved games at the next run.

@@ -6,8 +6,11 @@ mod cache;
 mod demo;
 mod files;
 mod godot;
+mod install;
 mod library;
+mod lint;
 mod manifest;
+mod package;
 mod platform;
 mod repo;
 mod report;
@@ -16,7 +19,9 @@ mod stress;
 mod suite;
 mod tool;
 mod transcript;
+mod verify;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -48,12 +53,27 @@ enum Task {
         #[arg(long)]
         quick: bool,
     },
+    /// Copy the addon into a Godot project, and register its plugin and autoload
+    Install {
+        /// The folder that holds project.godot
+        project: PathBuf,
+    },
     /// Time the addon beside signals and plain GDScript
     Bench(bench::Options),
     /// Compare millions of random operations with a model
     Stress(stress::Options),
+    /// Write the zip for users, and its checksum, into dist
+    Package(package::Options),
+    /// Test that zip, and each library in it as far as this machine can
+    Verify(verify::Options),
+    /// Format the Rust and the GDScript
+    Fmt,
     /// Print the path of the Godot editor, after fetching it if need be
-    Godot,
+    Godot {
+        /// Fetch this official release instead, such as 4.4
+        #[arg(long)]
+        release: Option<String>,
+    },
 }
 
 fn main() -> ExitCode {
@@ -71,9 +91,16 @@ fn run(task: Task) -> Result<ExitCode> {
             addon::build(if quick { Profile::Quick } else { Profile::Shipped })?;
             println!("{} is ready to copy into a project", repo::ADDON);
         }
+        Task::Install { project } => install::run(&project)?,
         Task::Bench(options) => bench::run(&options)?,
         Task::Stress(options) => stress::run(&options)?,
-        Task::Godot => println!("{}", Godot::find()?.editor.display()),
+        Task::Package(options) => package::run(&options)?,
+        Task::Verify(options) => return verify::run(&options),
+        Task::Fmt => lint::format()?,
+        Task::Godot { release } => {
+            let godot = release.as_deref().map_or_else(Godot::find, Godot::official)?;
+            println!("{}", godot.editor.display());
+        }
     }
     Ok(ExitCode::SUCCESS)
 }

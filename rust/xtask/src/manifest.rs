@@ -10,7 +10,11 @@ pub fn library_path(platform: Platform) -> &'static str {
     value(&platform.to_string())
 }
 
-pub fn value(key: &str) -> &'static str {
+pub fn entry_symbol() -> &'static str {
+    value("entry_symbol")
+}
+
+fn value(key: &str) -> &'static str {
     let mut entries = FULL.lines().filter_map(entry);
     entries.find(|(found, _)| *found == key).expect("the manifest has this key").1
 }

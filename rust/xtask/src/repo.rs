@@ -10,6 +10,9 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The addon's folder, in the checkout and in every Godot project.
 pub const ADDON: &str = "addons/pubsub";
 
+/// The scripts and programs that xtask's own checks run.
+pub const FIXTURES: &str = "rust/xtask/fixtures";
+
 pub fn root() -> PathBuf {
     // `cargo run` sets this anew, so a checkout that was moved needs no rebuild.
     let xtask = env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
@@ -24,13 +27,21 @@ pub fn sample() -> PathBuf {
     path("godot-project")
 }
 
+pub fn fixture(relative: &str) -> PathBuf {
+    path(FIXTURES).join(relative)
+}
+
 pub fn target() -> PathBuf {
     root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
 }
 
 /// A Cargo command at the top of the workspace.
 pub fn cargo() -> Command {
-    let mut command = Command::new("cargo");
+    cargo_at(Path::new("cargo"))
+}
+
+pub fn cargo_at(program: &Path) -> Command {
+    let mut command = Command::new(program);
     command.current_dir(root());
     // These describe xtask itself. Build scripts that watch them would run again for nothing.
     for (name, _) in env::vars_os() {

@@ -1,7 +1,7 @@
 //! A throwaway Godot project to run things in, so that runs disturb neither the checkout nor
 //! each other.
 
-use std::fs::File;
+use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -12,7 +12,7 @@ use crate::godot::Godot;
 use crate::library::Library;
 use crate::platform::Platform;
 use crate::transcript::{Limit, Transcript};
-use crate::{addon, files, repo};
+use crate::{addon, files, install, repo};
 
 /// The two builds of the engine that a game runs in.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,29 +35,36 @@ impl Engine {
 pub struct Stage<'a> {
     pub godot: &'a Godot,
     folder: PathBuf,
-    _lock: File,
+    /// The folder's lock, or the temporary folder itself.
+    _claim: Box<dyn Any>,
 }
 
 impl<'a> Stage<'a> {
     /// An empty project in `target/stage/<kind>-<n>`, the first that no other process is using.
+    /// It stays after the run, to be opened when something failed.
     pub fn empty(godot: &'a Godot, kind: &str) -> Result<Self> {
-        Self::empty_in(godot, &repo::target().join("stage"), kind)
-    }
-
-    pub fn empty_in(godot: &'a Godot, parent: &Path, kind: &str) -> Result<Self> {
         let mut slot = 0;
-        let stage = loop {
-            let folder = parent.join(format!("{kind}-{slot}"));
+        loop {
+            let folder = repo::target().join(format!("stage/{kind}-{slot}"));
             match files::try_lock(&folder)? {
-                Some(lock) => break Self { godot, folder, _lock: lock },
+                Some(lock) => return Self { godot, folder, _claim: Box::new(lock) }.emptied(),
                 None => slot += 1,
             }
-        };
-        for part in ["project", "export", "config", "data"] {
-            files::empty_folder(&stage.folder.join(part))?;
         }
-        stage.write("project.godot", "config_version=5\n")?;
-        Ok(stage)
+    }
+
+    /// An empty project in a temporary folder, where nothing of the checkout can help it.
+    pub fn outside_checkout(godot: &'a Godot) -> Result<Self> {
+        let temporary = tempfile::Builder::new().prefix("pubsub stage ").tempdir()?;
+        Self { godot, folder: temporary.path().to_owned(), _claim: Box::new(temporary) }.emptied()
+    }
+
+    fn emptied(self) -> Result<Self> {
+        for part in ["project", "export", "config", "data"] {
+            files::empty_folder(&self.folder.join(part))?;
+        }
+        self.write("project.godot", "config_version=5\n")?;
+        Ok(self)
     }
 
     /// A copy of the sample project, with this library in its addon.
@@ -72,6 +79,30 @@ impl<'a> Stage<'a> {
         files::copy_folder(&repo::sample(), &self.project(), |file| !file.starts_with("addons"))?;
         // A release build would hold prints back, and lose them in a crash.
         self.set("application", "run/flush_stdout_on_print", "true")
+    }
+
+    /// The sample without its tests and measurements.
+    pub fn add_game(&self) -> Result<()> {
+        let is_game = |file: &Path| {
+            !["addons", "tests", "bench", "stress"].iter().any(|folder| file.starts_with(folder))
+        };
+        files::copy_folder(&repo::sample(), &self.project(), is_game)
+    }
+
+    pub fn add_autoload(&self) -> Result<()> {
+        self.set("autoload", "PubSub", install::AUTOLOAD)
+    }
+
+    /// Copies in one of xtask's own scripts, and returns its path in the project.
+    pub fn add_fixture(&self, name: &str) -> Result<String> {
+        let path = format!("fixtures/{name}");
+        self.add_fixture_as("editor_task.gd", "fixtures/editor_task.gd")?;
+        self.add_fixture_as(name, &path)?;
+        Ok(path)
+    }
+
+    pub fn add_fixture_as(&self, name: &str, path: &str) -> Result<()> {
+        files::copy(&repo::fixture(name), &self.project().join(path))
     }
 
     pub fn add_addon(&self, library: &Library) -> Result<()> {
@@ -126,6 +157,22 @@ impl<'a> Stage<'a> {
         let mut command = self.command(&self.godot.editor);
         command.arg("--path").arg(self.project());
         command
+    }
+
+    /// The editor, with the script enabled as a plugin after the addons in `plugins`.
+    pub fn editor_with_plugin(&self, script: &str, plugins: &[&str]) -> Result<Command> {
+        let description = format!(
+            "[plugin]\nname=\"Test\"\ndescription=\"\"\nauthor=\"\"\nversion=\"\"\n\
+             script=\"../../{script}\"\n"
+        );
+        self.write("addons/test/plugin.cfg", &description)?;
+        let enabled = plugins.iter().chain(&["test"]);
+        let enabled = enabled.map(|name| format!("\"res://addons/{name}/plugin.cfg\""));
+        let enabled = format!("PackedStringArray({})", enabled.collect::<Vec<_>>().join(", "));
+        self.set("editor_plugins", "enabled", &enabled)?;
+        let mut command = self.editor();
+        command.args(["--editor", "--audio-driver", "Dummy"]);
+        Ok(command)
     }
 
     /// A headless run of one scene. Arguments added to the command reach the game as user arguments.

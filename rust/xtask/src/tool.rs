@@ -9,8 +9,14 @@ use anyhow::{Context, Result, ensure};
 /// A program that is not installed. A test step that fails with this counts as skipped.
 #[derive(Debug)]
 pub struct Missing {
-    pub program: String,
-    pub remedy: String,
+    program: String,
+    remedy: String,
+}
+
+impl Missing {
+    pub fn new(program: &str, remedy: &str) -> Self {
+        Self { program: program.to_owned(), remedy: remedy.to_owned() }
+    }
 }
 
 impl fmt::Display for Missing {
@@ -22,8 +28,7 @@ impl fmt::Display for Missing {
 impl std::error::Error for Missing {}
 
 pub fn find(program: &str, remedy: &str) -> Result<PathBuf> {
-    which::which(program)
-        .map_err(|_| Missing { program: program.to_owned(), remedy: remedy.to_owned() }.into())
+    which::which(program).map_err(|_| Missing::new(program, remedy).into())
 }
 
 pub trait CommandExt {

@@ -48,7 +48,9 @@ impl Godot {
 
     /// One official release, such as `4.4`, whatever else is installed.
     pub fn official(number: &str) -> Result<Self> {
-        Self::at(official::editor(number)?, Platform::host()?, Vec::new())
+        let editor =
+            official::editor(number).with_context(|| format!("no Godot {number}; {REMEDY}"))?;
+        Self::at(editor, Platform::host()?, Vec::new())
     }
 
     pub fn at(editor: PathBuf, platform: Platform, emulator: Vec<OsString>) -> Result<Self> {

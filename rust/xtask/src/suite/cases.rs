@@ -15,6 +15,9 @@ use crate::transcript::{self, Limit, Transcript};
 
 const MARK: &str = "@runner ";
 
+/// The name of the verdict on what happens outside the tests, such as a leak.
+pub const PROCESS: &str = "start-up and exit";
+
 /// What became of one test, or of the process around the tests.
 pub struct Verdict {
     pub name: String,
@@ -103,7 +106,7 @@ fn judge(transcript: Transcript, verdicts: &mut Vec<Verdict>) -> Result<usize> {
         let outcome = Err(anyhow!("Godot {ending} in this test\n{}", transcript::excerpt(&lines)));
         verdicts.push(Verdict { name, outcome });
     } else if let Err(error) = (Transcript { lines: outside, status }).clean() {
-        verdicts.push(Verdict { name: "start-up and exit".to_owned(), outcome: Err(error) });
+        verdicts.push(Verdict { name: PROCESS.to_owned(), outcome: Err(error) });
     }
     Ok(started)
 }

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use crate::tool;
 
-/// A private Xvfb, which ends when this is dropped.
+/// A private Xvfb, which ends when this is dropped. Only Linux needs one.
 pub struct Display {
     server: Child,
     number: String,
@@ -15,7 +15,7 @@ pub struct Display {
 
 impl Display {
     pub fn start() -> Result<Self> {
-        let xvfb = tool::find("Xvfb", "on Linux, install the packages xvfb and libgl1-mesa-dri")?;
+        let xvfb = tool::find("Xvfb", "install the packages xvfb and libgl1-mesa-dri")?;
         // With -displayfd it picks a free number, and prints that once it is ready.
         let server = Command::new(xvfb)
             .args([
