@@ -30,7 +30,7 @@ pub fn run(options: &Options) -> Result<()> {
 fn measure(options: &Options, godot: &Godot, library: &Library, arguments: &[&str]) -> Result<()> {
     let engine = if options.editor { Engine::Editor } else { Engine::Export };
     let stage = Stage::sample(godot, "bench", library)?;
-    stage.prepare(engine)?;
+    stage.prepare_leniently(engine)?;
     let mut command = stage.game(engine, "bench/main.tscn")?;
     command.arg(format!("--filter={}", options.filter.as_deref().unwrap_or_default()));
     command.args(arguments);

@@ -138,6 +138,19 @@ impl<'a> Stage<'a> {
 
     /// Gets the project ready for [`Self::game`]. An export imports too, so it serves both engines.
     pub fn prepare(&self, engine: Engine) -> Result<()> {
+        self.prepare_if(engine, Transcript::clean)
+    }
+
+    /// As [`Self::prepare`], but a broken file is left to fail only the runs that load it.
+    pub fn prepare_leniently(&self, engine: Engine) -> Result<()> {
+        self.prepare_if(engine, Transcript::exited)
+    }
+
+    fn prepare_if(
+        &self,
+        engine: Engine,
+        judge: fn(Transcript) -> Result<Transcript>,
+    ) -> Result<()> {
         let mut command = self.editor();
         command.args(["--headless", "--quiet"]);
         if engine == Engine::Export {
@@ -148,7 +161,7 @@ impl<'a> Stage<'a> {
         } else {
             command.arg("--import");
         }
-        let outcome = Transcript::record(command, Limit::minutes(15))?.clean();
+        let outcome = judge(Transcript::record(command, Limit::minutes(15))?);
         outcome.map(drop).with_context(|| format!("could not prepare the {}", engine.name()))
     }
 

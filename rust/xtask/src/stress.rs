@@ -31,7 +31,7 @@ type Watch = fn(Command, Limit) -> Result<Transcript>;
 pub fn run(options: &Options) -> Result<()> {
     let godot = Godot::find()?;
     let stage = Stage::sample(&godot, "stress", &Library::compile_probe(Profile::Quick)?)?;
-    stage.prepare(Engine::Export)?;
+    stage.prepare_leniently(Engine::Export)?;
     let seed = options.seed.unwrap_or_else(|| fastrand::u32(..));
     println!("Seed {seed}");
     if options.valgrind {

@@ -62,6 +62,7 @@ impl Transcript {
         let status = loop {
             let Some(left) = deadline.checked_duration_since(Instant::now()) else { break None };
             match receiver.recv_timeout(left) {
+                Ok(line) if is_chatter(&line) => {}
                 Ok(line) => {
                     if matches!(limit, Limit::Between(is_progress, _) if is_progress(&line)) {
                         deadline = Instant::now() + allowed;
@@ -78,6 +79,11 @@ impl Transcript {
             child.wait()?;
         }
         Ok(Self { lines, status })
+    }
+
+    /// Requires exit code 0.
+    pub fn exited(self) -> Result<Self> {
+        self.without(|_| false)
     }
 
     /// Requires exit code 0 and no error, warning, panic or leak.
@@ -129,6 +135,13 @@ pub fn is_complaint(line: &str) -> bool {
 
 pub fn is_panic(line: &str) -> bool {
     line.contains("[panic") || line.contains("panicked")
+}
+
+/// gdext's greeting, and the headless editor's progress bars.
+fn is_chatter(line: &str) -> bool {
+    static CHATTER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^Initialize godot-rust |^\[ +(\d+%|DONE) \] ").unwrap());
+    CHATTER.is_match(line)
 }
 
 /// The lines as one text, without the middle of a flood.

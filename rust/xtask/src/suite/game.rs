@@ -35,7 +35,7 @@ impl GameTests {
     pub fn run(&self, report: &mut Report, stage: &Stage) -> Result<()> {
         let scenes = self.quitting.iter().map(|name| stage.add_scene_for(&scripts::path(name)));
         let scenes = scenes.collect::<Result<Vec<_>>>()?;
-        stage.prepare(Engine::Export)?;
+        stage.prepare_leniently(Engine::Export)?;
         cases::report(report, stage, &self.cases);
         for engine in Engine::BOTH {
             let label = |name: &str| format!("{name} ({})", engine.name());

@@ -108,7 +108,7 @@ fn in_godot(report: &mut Report, filter: &str, profile: Profile) -> Result<()> {
     }
     if needs_probe {
         let stage = Stage::sample(&godot, "probe", &Library::compile_probe(Profile::Quick)?)?;
-        stage.prepare(Engine::Export)?;
+        stage.prepare_leniently(Engine::Export)?;
         cases::report(report, &stage, &probe_tests);
         if STRESS.contains(filter) {
             report.step(STRESS, stress::short(&stage));
@@ -119,6 +119,6 @@ fn in_godot(report: &mut Report, filter: &str, profile: Profile) -> Result<()> {
 
 fn in_editor(godot: &Godot, library: &Library, name: &str) -> Result<()> {
     let stage = Stage::sample(godot, "editor", library)?;
-    stage.prepare(Engine::Editor)?;
+    stage.prepare_leniently(Engine::Editor)?;
     scripts::in_editor(&stage, &scripts::path(name), &["pubsub"])?.without_errors()?.said_ok()
 }

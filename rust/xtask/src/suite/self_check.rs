@@ -34,7 +34,7 @@ pub fn run(godot: &Godot, library: &Library) -> Result<()> {
     let stage = Stage::sample(godot, "self-check", library)?;
     stage.add_fixture_as("runner/faults.gd", "tests/faults.gd")?;
     stage.write("tests/unparsable.gd", "extends Node\nfunc test_anything(\n")?;
-    stage.prepare(Engine::Export)?;
+    stage.prepare_leniently(Engine::Export)?;
     Engine::BOTH.into_iter().try_for_each(|engine| check(&stage, engine).context(engine.name()))
 }
 
