@@ -1,0 +1,136 @@
+//! An event while it is being delivered, and while it waits.
+
+use std::cell::OnceCell;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use godot::builtin::{VarArray, Variant};
+use godot::meta::ToGodot;
+use smallvec::SmallVec;
+
+use super::Lease;
+use crate::ffi::{self, ObjectId, Value};
+
+/// Up to this many arguments need no allocation.
+pub const INLINE_ARGS: usize = 8;
+
+/// How an event came to be delivered.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Publish,
+    Send,
+    Random,
+    Instant,
+    Async,
+    Deferred,
+    Sticky,
+    /// A kept value, to a later subscriber.
+    Replay,
+    Awaited,
+    /// A service, to those who wait for it.
+    Service,
+}
+
+impl Kind {
+    /// Its name in traces, and the method that errors name.
+    pub fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Publish => ("publish", "publish"),
+            Self::Send => ("send", "send"),
+            Self::Random => ("random", "publish_to_random"),
+            Self::Instant => ("instant", "publish_instant"),
+            Self::Async => ("async", "publish_async"),
+            Self::Deferred => ("deferred", "publish_deferred"),
+            Self::Sticky => ("sticky", "publish_sticky"),
+            Self::Replay => ("replay", "subscribe"),
+            Self::Awaited => ("awaited", "publish_and_wait"),
+            Self::Service => ("service", "register_service"),
+        }
+    }
+}
+
+/// Nothing that a listener does can change or free the key and arguments.
+pub struct Event<'a> {
+    pub kind: Kind,
+    pub key: &'a Variant,
+    pub args: &'a [&'a Variant],
+    pub from: ObjectId,
+    pub serial: u64,
+    /// For a sticky event: set when a newer value replaces it.
+    pub superseded: Option<&'a AtomicBool>,
+    /// Made for the first receiver or rule, and shared by the rest.
+    pub broadcast: OnceCell<Lease>,
+    packed_args: OnceCell<Variant>,
+}
+
+impl<'a> Event<'a> {
+    #[inline]
+    pub fn new(
+        kind: Kind,
+        key: &'a Variant,
+        args: &'a [&'a Variant],
+        from: ObjectId,
+        serial: u64,
+    ) -> Self {
+        let (broadcast, packed_args) = Default::default();
+        Self { kind, key, args, from, serial, superseded: None, broadcast, packed_args }
+    }
+
+    /// Null for no argument, the argument for one, and an Array for more.
+    #[inline]
+    pub fn payload(&self) -> &Variant {
+        match self.args {
+            [only] => only,
+            [] => self.packed_args.get_or_init(Variant::nil),
+            all => self
+                .packed_args
+                .get_or_init(|| all.iter().copied().cloned().collect::<VarArray>().to_variant()),
+        }
+    }
+
+    #[inline]
+    pub fn is_stopped(&self) -> bool {
+        self.broadcast.get().is_some_and(Lease::is_handled)
+            || self.superseded.is_some_and(|flag| flag.load(Relaxed))
+    }
+}
+
+/// Calls `deliver` with copies of a script's arguments, which may point into its variables.
+#[inline]
+pub fn with_copies<R>(
+    key: &Variant,
+    args: &[&Variant],
+    deliver: impl FnOnce(&Variant, &[&Variant]) -> R,
+) -> R {
+    let key = key.clone();
+    match *args {
+        [] => deliver(&key, &[]),
+        [only] => deliver(&key, &[&only.clone()]),
+        _ => {
+            let copies: SmallVec<[Variant; INLINE_ARGS]> = args.iter().copied().cloned().collect();
+            deliver(&key, &copies.iter().collect::<SmallVec<[&Variant; INLINE_ARGS]>>())
+        }
+    }
+}
+
+/// A queued event. It keeps its key, arguments and sender alive.
+pub struct Stored {
+    pub key: Value,
+    args: SmallVec<[Value; 1]>,
+    pub from: Value,
+}
+
+impl Stored {
+    /// `key` must have passed `Key::read`.
+    pub fn new(key: &Variant, args: &[&Variant], from: ObjectId) -> Self {
+        let from = ffi::Shared(if from.is_some() { from.to_variant() } else { Variant::nil() });
+        Self {
+            key: ffi::Shared(ffi::deep_copy(key)),
+            args: args.iter().copied().map(Value::from).collect(),
+            from,
+        }
+    }
+
+    pub fn args(&self) -> SmallVec<[&Variant; INLINE_ARGS]> {
+        self.args.iter().map(|arg| &arg.0).collect()
+    }
+}

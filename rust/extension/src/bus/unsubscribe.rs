@@ -1,0 +1,150 @@
+//! Removing subscriptions and receivers.
+
+use godot::builtin::{Callable, Variant};
+use pubsub_core::table::{Filter, Id, Space, Table, Who};
+use smallvec::SmallVec;
+
+use super::subscribe::Topic;
+use super::{Bus, Entry, Listener};
+use crate::error::{Outcome, Refusal};
+use crate::ffi::{self, ObjectId};
+use crate::value::callee::Callee;
+use crate::value::read;
+
+type Ids = SmallVec<[Id; 4]>;
+
+/// The subscriptions that one call may remove.
+struct Scope<'a> {
+    space: Space,
+    /// None for all keys.
+    filter: Option<Filter<'a>>,
+    /// None for all senders.
+    sender: ObjectId,
+}
+
+impl Scope<'_> {
+    /// The key's own filter, and the pattern with the same text.
+    fn filters(&self) -> impl Iterator<Item = Option<Filter<'_>>> {
+        let as_pattern = match self.filter {
+            Some(Filter::Exact(words)) => Some(Some(Filter::Pattern(words))),
+            _ => None,
+        };
+        std::iter::once(self.filter).chain(as_pattern)
+    }
+
+    fn includes(&self, table: &Table<Listener>, entry: &Entry) -> bool {
+        let is_under = |(space, filter)| {
+            space == self.space && self.filters().any(|own| own.is_none_or(|own| own == filter))
+        };
+        entry.listener.is_subscription()
+            && (!self.sender.is_some() || self.sender == entry.listener.sender_id())
+            && table.filter_of(entry.id).is_some_and(is_under)
+    }
+
+    fn find(&self, table: &Table<Listener>, who: Who, is_wanted: impl Fn(&Callee) -> bool) -> Ids {
+        let mut ids = Ids::new();
+        for filter in self.filters() {
+            for entry in table.select(who, filter.map(|filter| (self.space, filter))) {
+                if self.includes(table, entry) && entry.listener.callee().is_some_and(&is_wanted) {
+                    ids.push(entry.id);
+                }
+            }
+        }
+        ids
+    }
+
+    fn find_callee(&self, table: &Table<Listener>, callee: &Callee, hash: u32) -> Ids {
+        let identity = callee.identity(hash);
+        if callee.is_plain() && !callee.is_of_container() {
+            // A bound form cannot be compared with the plain one, but has its object, hash and name.
+            let is_form = |other: &Callee| {
+                if other.is_plain() {
+                    other.is_same(callee)
+                } else {
+                    other.method_name() == callee.method_name()
+                }
+            };
+            return self.find(table, Who::Function(identity), is_form);
+        }
+        let same = self.find(table, Who::Form(identity), |other| other.is_same(callee));
+        if same.is_empty() {
+            self.find(table, Who::Function(identity), |other| other.is_equal(callee))
+        } else {
+            same
+        }
+    }
+}
+
+impl Bus {
+    pub(super) fn unsubscribe(
+        &self,
+        space: Space,
+        listener: &Variant,
+        key: &Variant,
+    ) -> Outcome<usize> {
+        let topic = read::optional(key).map(|key| Topic::read(space, key)).transpose()?;
+        let sender = topic.as_ref().map_or(ObjectId::NONE, Topic::sender);
+        let scope = Scope { space, filter: topic.as_ref().map(Topic::filter), sender };
+        if let Some(callee) = Callee::from_callable(listener) {
+            let hash = listener.to::<Callable>().hash_u32();
+            Ok(self.remove_found(|table| scope.find_callee(table, &callee, hash)))
+        } else if let Some(id) = ffi::as_int(listener) {
+            Ok(self.remove_found(|table| {
+                table
+                    .get(id as Id)
+                    .filter(|entry| scope.includes(table, entry))
+                    .map(|entry| entry.id)
+                    .into_iter()
+                    .collect()
+            }))
+        } else if let object @ ObjectId(1..) = ObjectId::of(listener) {
+            Ok(self.remove_found(|table| scope.find(table, Who::Object(object.0), |_| true)))
+        } else {
+            Err(Refusal::expected(
+                "listener",
+                "a subscription id, a Callable or an Object",
+                listener,
+            ))
+        }
+    }
+
+    pub(super) fn remove_owner(&self, owner: &Variant) -> Outcome<usize> {
+        let object = ObjectId::of(owner);
+        if !object.is_some() {
+            return Err(Refusal::expected("owner", "an Object", owner));
+        }
+        let is_its_own = |entry: &&Entry| {
+            entry.listener.is_subscription() || entry.listener.owner_id() == object
+        };
+        Ok(self.remove_found(|table| {
+            table
+                .select(Who::Object(object.0), None)
+                .into_iter()
+                .filter(is_its_own)
+                .map(|entry| entry.id)
+                .collect()
+        }))
+    }
+
+    pub(super) fn remove_receiver(&self, name: &Variant) -> Outcome<bool> {
+        let name = read::text("name", name)?;
+        let id = self.state.lock().receivers_by_name.get(ffi::code_points(&name)).copied();
+        Ok(id.is_some_and(|id| self.remove(id)))
+    }
+
+    pub(super) fn clear_instant_events(&self) {
+        self.remove_found(|table| {
+            let ids = table.entries().map(|entry| entry.id);
+            ids.filter(|&id| matches!(table.filter_of(id), Some((Space::Instant, _)))).collect()
+        });
+    }
+
+    fn remove_found(&self, find: impl FnOnce(&Table<Listener>) -> Ids) -> usize {
+        let removed = {
+            let mut state = self.state.lock();
+            let ids = find(&state.table);
+            state.remove_all(ids)
+        };
+        removed.len()
+    }
+}

@@ -1,0 +1,165 @@
+//! The life of a native object's Rust part.
+//!
+//! The object owns one strong reference, and each call takes another, so the Rust part outlives an
+//! object that is freed during its own method. The object's binding owns a weak one, so the pointer
+//! stays valid until the last of the engine's destructors.
+
+use std::ffi::c_void;
+use std::mem::ManuallyDrop;
+use std::sync::{Arc, Weak};
+
+use godot::builtin::{GString, PackedStringArray, StringName, Variant};
+use godot::sys;
+
+use super::object::{Live, METHODS};
+use super::{Class, ObjectId, contain, engine, name};
+
+/// Who may make an object of a class.
+#[derive(PartialEq)]
+pub enum Origin {
+    /// Scripts and the editor.
+    Anyone,
+    /// Only this library; scripts may name the class.
+    Library,
+    /// Only this library; the editor does not list the class.
+    Internal,
+}
+
+/// The Rust part of a Godot class.
+pub trait NativeClass: Send + Sync + Sized + 'static {
+    const ORIGIN: Origin;
+
+    /// The class's name, whose address is also its binding token.
+    fn class_name() -> &'static StringName;
+    fn base_class() -> &'static StringName;
+    /// Lists the methods, properties and signals.
+    fn declare(class: &Class<Self>);
+    /// Makes the Rust part for a new object, on any thread.
+    fn create(id: ObjectId) -> Arc<Self>;
+
+    /// Takes a notification, whatever the object's script overrides.
+    fn notified(self: &Arc<Self>, _what: i32) {}
+    /// Runs when the object has lost its script and, if a Node, its parent and children.
+    fn freed(self: &Arc<Self>) {}
+    /// What the scene dock should warn of.
+    fn configuration_warning(&self) -> Option<String> {
+        None
+    }
+}
+
+fn token<T: NativeClass>() -> *mut c_void {
+    std::ptr::from_ref(T::class_name()).cast_mut().cast()
+}
+
+/// # Safety
+/// `instance` must be null or come from `construct::<T>`, for an object that still has its binding.
+#[inline]
+pub(super) unsafe fn upgrade<T>(instance: *mut c_void) -> Option<Arc<T>> {
+    if instance.is_null() {
+        return None;
+    }
+    // SAFETY: the caller's promise; the binding's own reference is left alone.
+    ManuallyDrop::new(unsafe { Weak::from_raw(instance.cast_const().cast::<T>()) }).upgrade()
+}
+
+/// The Rust part of an object, if it is alive and a `T`.
+pub fn instance_of<T: NativeClass>(id: ObjectId) -> Option<Arc<T>> {
+    let object = id.live()?;
+    // SAFETY: only `construct::<T>` sets a binding with this token; without callbacks none is made.
+    unsafe {
+        upgrade(engine!(object_get_instance_binding)(object.0, token::<T>(), std::ptr::null()))
+    }
+}
+
+/// Makes an object. For a RefCounted, the Variant is its only reference.
+pub fn instantiate<T: NativeClass>() -> (Variant, Arc<T>) {
+    let (object, instance) = construct::<T>(true);
+    (object.to_variant(), instance)
+}
+
+fn construct<T: NativeClass>(notify: bool) -> (Live, Arc<T>) {
+    const POSTINITIALIZE: i64 = 0;
+    let callbacks = sys::GDExtensionInstanceBindingCallbacks {
+        create_callback: None,
+        free_callback: Some(free_binding::<T>),
+        reference_callback: None,
+    };
+    // SAFETY: the object is new, so nothing else uses it. `free` and `free_binding` give back the two
+    // references. `notification` takes an int and a bool.
+    unsafe {
+        let object = engine!(classdb_construct_object2)(T::base_class().string_sys());
+        let instance = T::create(ObjectId(engine!(object_get_instance_id)(object)));
+        let strong = Arc::into_raw(instance.clone()).cast_mut().cast();
+        let weak = Weak::into_raw(Arc::downgrade(&instance)).cast_mut().cast();
+        engine!(object_set_instance)(object, T::class_name().string_sys(), strong);
+        engine!(object_set_instance_binding)(object, token::<T>(), weak, &raw const callbacks);
+        if notify {
+            let args =
+                [std::ptr::from_ref(&POSTINITIALIZE).cast(), std::ptr::from_ref(&false).cast()];
+            let method = METHODS.notification as _;
+            engine!(object_method_bind_ptrcall)(
+                method,
+                object,
+                args.as_ptr(),
+                std::ptr::null_mut(),
+            );
+        }
+        (Live(object), instance)
+    }
+}
+
+pub(super) extern "C" fn create<T: NativeClass>(
+    _userdata: *mut c_void,
+    notify: sys::GDExtensionBool,
+) -> sys::GDExtensionObjectPtr {
+    contain(|| construct::<T>(notify != 0).0.0).unwrap_or_default()
+}
+
+pub(super) unsafe extern "C" fn free<T: NativeClass>(
+    _userdata: *mut c_void,
+    instance: sys::GDExtensionClassInstancePtr,
+) {
+    // SAFETY: Godot calls this once, with the strong reference that `construct` made.
+    contain(|| unsafe { Arc::<T>::from_raw(instance.cast_const().cast()) }.freed());
+}
+
+unsafe extern "C" fn free_binding<T>(
+    _token: *mut c_void,
+    _object: *mut c_void,
+    binding: *mut c_void,
+) {
+    // SAFETY: Godot calls this once, with the weak reference that `construct` made.
+    drop(unsafe { Weak::<T>::from_raw(binding.cast_const().cast()) });
+}
+
+pub(super) unsafe extern "C" fn notify<T: NativeClass>(
+    instance: sys::GDExtensionClassInstancePtr,
+    what: i32,
+    _reversed: sys::GDExtensionBool,
+) {
+    // SAFETY: Godot passes the instance of a live object of this class.
+    contain(|| unsafe { upgrade::<T>(instance.cast()) }.map(|instance| instance.notified(what)));
+}
+
+pub(super) unsafe extern "C" fn find_virtual<T: NativeClass>(
+    _userdata: *mut c_void,
+    method: sys::GDExtensionConstStringNamePtr,
+    _hash: u32,
+) -> sys::GDExtensionClassCallVirtual {
+    // SAFETY: Godot passes a live name, which `StringName` wraps transparently.
+    let method = unsafe { &*method.cast::<StringName>() };
+    (method == name!("_get_configuration_warnings")).then_some(configuration_warnings::<T>)
+}
+
+unsafe extern "C" fn configuration_warnings<T: NativeClass>(
+    instance: sys::GDExtensionClassInstancePtr,
+    _args: *const sys::GDExtensionConstTypePtr,
+    result: sys::GDExtensionTypePtr,
+) {
+    // SAFETY: Godot passes the instance of a live object, and an initialised PackedStringArray.
+    contain(|| unsafe {
+        let warning =
+            upgrade::<T>(instance.cast()).and_then(|instance| instance.configuration_warning());
+        *result.cast::<PackedStringArray>() = warning.iter().map(GString::from).collect();
+    });
+}

@@ -1,0 +1,258 @@
+//! Objects by id. A pointer never leaves the function that looked it up, so no script can free the
+//! object in between.
+
+use std::mem::MaybeUninit;
+use std::ptr::{NonNull, null};
+
+use godot::builtin::{StringName, Variant};
+use godot::classes::Object;
+use godot::obj::{Gd, GodotClass, Inherits, InstanceId};
+use godot::sys;
+use once_cell::sync::Lazy;
+
+use super::call::{CallError, checked};
+use super::variant::construct;
+use super::{engine, name};
+
+/// A weak reference to an object. The default refers to none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ObjectId(pub u64);
+
+/// The engine's methods that are called for each listener, event or tick.
+pub(super) struct Methods {
+    pub notification: usize,
+    is_queued_for_deletion: usize,
+    get_script: usize,
+    get_reference_count: usize,
+    can_process: usize,
+    is_inside_tree: usize,
+    /// Of the idle frame, then of the physics frame.
+    delta_time: [usize; 2],
+    node_tag: usize,
+}
+
+pub(super) static METHODS: Lazy<Methods> = Lazy::new(|| {
+    // A hash stands for a signature. Godot keeps old ones working, and these are from its 4.4 API.
+    const BOOL_GETTER: i64 = 36_873_697;
+    let find = |class: &StringName, method: &StringName, hash| {
+        // SAFETY: the names are live.
+        unsafe {
+            engine!(classdb_get_method_bind)(class.string_sys(), method.string_sys(), hash) as usize
+        }
+    };
+    let (object, node) = (name!("Object"), name!("Node"));
+    Methods {
+        notification: find(object, name!("notification"), 4_023_243_586),
+        is_queued_for_deletion: find(object, name!("is_queued_for_deletion"), BOOL_GETTER),
+        get_script: find(object, name!("get_script"), 1_214_101_251),
+        get_reference_count: find(name!("RefCounted"), name!("get_reference_count"), 3_905_245_786),
+        can_process: find(node, name!("can_process"), BOOL_GETTER),
+        is_inside_tree: find(node, name!("is_inside_tree"), BOOL_GETTER),
+        delta_time: [name!("get_process_delta_time"), name!("get_physics_process_delta_time")]
+            .map(|method| find(node, method, 1_740_695_150)),
+        // SAFETY: the name is live.
+        node_tag: unsafe { engine!(classdb_get_class_tag)(node.string_sys()) as usize },
+    }
+});
+
+/// An object that was alive when no script has run since.
+#[derive(Clone, Copy)]
+pub(super) struct Live(pub sys::GDExtensionObjectPtr);
+
+impl Live {
+    /// # Safety
+    /// `method` must be a method of this object's class that takes nothing and returns an `R`.
+    #[inline]
+    unsafe fn get<R: Default>(self, method: usize) -> R {
+        let mut result = R::default();
+        // SAFETY: the caller's promise.
+        unsafe {
+            engine!(object_method_bind_ptrcall)(
+                method as _,
+                self.0,
+                null(),
+                (&raw mut result).cast(),
+            )
+        };
+        result
+    }
+
+    #[inline]
+    fn is_queued(self) -> bool {
+        // SAFETY: a method of every Object.
+        unsafe { self.get(METHODS.is_queued_for_deletion) }
+    }
+
+    #[inline]
+    fn call(self, method: &StringName, args: &[&Variant]) -> Result<Variant, CallError> {
+        // SAFETY: all pointers are live when the call begins, and it always constructs its result.
+        unsafe {
+            checked(|result, error| {
+                let (method, count) = (method.string_sys(), args.len() as i64);
+                engine!(object_call_script_method)(
+                    self.0,
+                    method,
+                    args.as_ptr().cast(),
+                    count,
+                    result,
+                    error,
+                );
+            })
+        }
+    }
+
+    pub fn to_variant(mut self) -> Variant {
+        // SAFETY: this constructor reads an object pointer, and takes a reference if it is counted.
+        unsafe {
+            construct(|place| sys::builtin_fn!(object_to_variant)(place, (&raw mut self.0).cast()))
+        }
+    }
+}
+
+impl ObjectId {
+    pub const NONE: Self = Self(0);
+
+    /// The object in a Variant, even if it is freed; none for any other value.
+    #[inline]
+    pub fn of(variant: &Variant) -> Self {
+        // SAFETY: the pointer is a live Variant, of any type.
+        Self(unsafe { engine!(variant_get_object_instance_id)(variant.var_sys()) })
+    }
+
+    #[inline]
+    pub fn is_some(self) -> bool {
+        self != Self::NONE
+    }
+
+    /// Godot marks this in the id.
+    pub fn is_ref_counted(self) -> bool {
+        self.0 >> 63 == 1
+    }
+
+    #[inline]
+    pub(super) fn live(self) -> Option<Live> {
+        // SAFETY: any id may be looked up.
+        let object = unsafe { engine!(object_get_instance_from_id)(self.0) };
+        NonNull::new(object).map(|object| Live(object.as_ptr()))
+    }
+
+    #[inline]
+    pub fn exists(self) -> bool {
+        self.live().is_some()
+    }
+
+    /// Whether this referred to an object that is now freed.
+    #[inline]
+    pub fn is_freed(self) -> bool {
+        self.is_some() && !self.exists()
+    }
+
+    /// Whether this referred to an object that is now freed or queued for deletion.
+    #[inline]
+    pub fn is_gone(self) -> bool {
+        self.is_some() && self.live().is_none_or(Live::is_queued)
+    }
+
+    /// Calls a method of the script, or else of the class. A release build checks nothing for the latter.
+    #[inline]
+    pub fn call(self, method: &StringName, args: &[&Variant]) -> Result<Variant, CallError> {
+        self.live().ok_or(CallError::Gone)?.call(method, args)
+    }
+
+    /// Like [`Self::call`], but an object that is queued for deletion counts as gone.
+    #[inline]
+    pub fn call_unless_queued(
+        self,
+        method: &StringName,
+        args: &[&Variant],
+    ) -> Result<Variant, CallError> {
+        self.live().filter(|object| !object.is_queued()).ok_or(CallError::Gone)?.call(method, args)
+    }
+
+    /// The object, or null if it is freed.
+    pub fn to_variant(self) -> Variant {
+        self.live().map(Live::to_variant).unwrap_or_default()
+    }
+
+    /// The object, if it is alive and a `T`. gdext panics on a freed one, so get it again after any
+    /// script has run.
+    pub fn get<T: GodotClass + Inherits<Object>>(self) -> Option<Gd<T>> {
+        if self.is_ref_counted() {
+            // Through a Variant, which comes out null if the object's last reference has just gone.
+            return self.to_variant().try_to().ok();
+        }
+        Gd::try_from_instance_id(InstanceId::try_from_i64(self.0 as i64)?).ok()
+    }
+
+    pub fn has_script_method(self, method: &StringName) -> bool {
+        // SAFETY: the object and the name are live.
+        self.live().is_some_and(|object| unsafe {
+            engine!(object_has_script_method)(object.0, method.string_sys()) != 0
+        })
+    }
+
+    /// The engine's or an extension's class, never a script's.
+    pub fn class(self) -> Option<StringName> {
+        let object = self.live()?;
+        let mut class = MaybeUninit::<StringName>::uninit();
+        // SAFETY: for a live object the function constructs the name and returns true.
+        unsafe {
+            let found = engine!(object_get_class_name)(
+                object.0,
+                sys::get_library(),
+                class.as_mut_ptr().cast(),
+            );
+            (found != 0).then(|| class.assume_init())
+        }
+    }
+
+    /// The object's script, or null. For a Node in the tree, only on the main thread.
+    pub fn script(self) -> Variant {
+        // SAFETY: a method of every Object, which assigns to a Variant.
+        self.live().map(|object| unsafe { object.get(METHODS.get_script) }).unwrap_or_default()
+    }
+
+    /// How many references a RefCounted has; 0 for anything else.
+    pub fn reference_count(self) -> i64 {
+        let counted = self.live().filter(|_| self.is_ref_counted());
+        // SAFETY: the id says that the object is a RefCounted.
+        counted.map_or(0, |object| unsafe { object.get(METHODS.get_reference_count) })
+    }
+
+    #[inline]
+    fn live_node(self) -> Option<Live> {
+        // SAFETY: the object is live, and the tag is a class's.
+        self.live().filter(|object| unsafe {
+            !engine!(object_cast_to)(object.0, METHODS.node_tag as _).is_null()
+        })
+    }
+
+    /// `Node.can_process()`, but quietly false outside the tree and for anything else.
+    #[inline]
+    pub fn can_process(self) -> bool {
+        // SAFETY: both are methods of Node.
+        self.live_node().is_some_and(|node| unsafe {
+            node.get(METHODS.is_inside_tree) && node.get(METHODS.can_process)
+        })
+    }
+
+    /// The length of a Node's current idle or physics frame; 0 for anything else.
+    #[inline]
+    pub fn delta_time(self, of_physics: bool) -> f64 {
+        // SAFETY: both are methods of Node.
+        self.live_node()
+            .map_or(0.0, |node| unsafe { node.get(METHODS.delta_time[usize::from(of_physics)]) })
+    }
+}
+
+impl<T: GodotClass> From<&Gd<T>> for ObjectId {
+    fn from(object: &Gd<T>) -> Self {
+        Some(object.instance_id_unchecked()).into()
+    }
+}
+
+impl From<Option<InstanceId>> for ObjectId {
+    fn from(id: Option<InstanceId>) -> Self {
+        Self(id.map_or(0, |id| id.to_i64() as u64))
+    }
+}

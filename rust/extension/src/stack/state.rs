@@ -1,0 +1,188 @@
+//! `StackableState`.
+
+use std::sync::{Arc, Weak};
+
+use godot::builtin::{StringName, VarDictionary, Variant};
+use godot::classes::Node;
+use godot::classes::notify::NodeNotification;
+use godot::meta::ToGodot;
+use parking_lot::Mutex;
+
+use super::{Automaton, Change, Ending, Handle};
+use crate::error::{Outcome, Refusal, nothing, refuse};
+use crate::ffi::{self, Class, NativeClass, ObjectId, Origin, Parameter, Type, name};
+use crate::value::brief;
+
+pub struct State {
+    id: ObjectId,
+    place: Mutex<(Phase, Weak<Automaton>)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Phase {
+    New,
+    /// Its push has been asked for.
+    Claimed,
+    Stacked,
+    /// Popped. It can still ask its automaton for changes, until it is freed.
+    Left,
+}
+
+impl State {
+    /// Checks that `value` can be pushed, and reserves it for `automaton`.
+    pub(super) fn claim(value: &Variant, automaton: &Arc<Automaton>) -> Outcome<Handle> {
+        let id = ObjectId::of(value);
+        let (Some(state), Some(node)) = (ffi::instance_of::<Self>(id), id.get::<Node>()) else {
+            return Err(Refusal::expected(
+                "state",
+                "a new StackableState, such as MyState.new()",
+                value,
+            ));
+        };
+        let holds_automaton = || {
+            node.get_child_count() > 0
+                && automaton.id.get::<Node>().is_some_and(|own| node.is_ancestor_of(&own))
+        };
+        let problem = if node.get_parent().is_some() {
+            "has a parent"
+        } else if id.is_gone() {
+            "is queued for deletion"
+        } else if state.place.lock().0 != Phase::New {
+            "has been pushed before"
+        } else if holds_automaton() {
+            "is an ancestor of the automaton"
+        } else {
+            *state.place.lock() = (Phase::Claimed, Arc::downgrade(automaton));
+            return Ok(Handle::new(id));
+        };
+        refuse(format!("the state {} {problem}; make a new one for each push.", brief::object(id)))
+    }
+
+    pub(super) fn set_phase(id: ObjectId, phase: Phase) {
+        if let Some(state) = ffi::instance_of::<Self>(id) {
+            state.place.lock().0 = phase;
+        }
+    }
+
+    fn automaton(&self) -> Option<Arc<Automaton>> {
+        self.place.lock().1.upgrade()
+    }
+
+    fn require_automaton(&self) -> Outcome<Arc<Automaton>> {
+        self.automaton().ok_or_else(|| {
+            Refusal::new(format!(
+                "the state {} is on no stack; push it first, and do this from on_state_pushed.",
+                brief::object(self.id)
+            ))
+        })
+    }
+
+    fn is_active(&self) -> bool {
+        self.automaton().is_some_and(|automaton| {
+            automaton.stack.active().is_some_and(|active| active.id == self.id)
+        })
+    }
+
+    /// Read-only before the push, so that a write fails instead of being lost.
+    fn blackboard(&self) -> Variant {
+        self.automaton().map_or_else(
+            || VarDictionary::new().into_read_only().to_variant(),
+            |automaton| automaton.blackboard.get(),
+        )
+    }
+
+    /// Takes the automaton's owner, so that `%Name` works from `_enter_tree` and `@onready` on.
+    fn share_owner(&self) {
+        let Some(automaton) = self.automaton().and_then(|automaton| automaton.id.get::<Node>())
+        else {
+            return;
+        };
+        if let (Some(owner), Some(mut node)) = (automaton.get_owner(), self.id.get::<Node>())
+            && node.get_owner().is_none()
+            && owner.is_ancestor_of(&node)
+        {
+            node.set_owner(&owner);
+        }
+    }
+}
+
+impl NativeClass for State {
+    const ORIGIN: Origin = Origin::Anyone;
+
+    fn class_name() -> &'static StringName {
+        name!("StackableState")
+    }
+
+    fn base_class() -> &'static StringName {
+        name!("Node")
+    }
+
+    fn declare(class: &Class<Self>) {
+        let (state, result) = (|| Parameter::any("state"), || Parameter::any("result"));
+        let pda = |own: &Arc<Self>, _: ffi::Args| {
+            Ok(own.automaton().map(|automaton| automaton.id.to_variant()).unwrap_or_default())
+        };
+        class.property("pda", Type::Object("PushdownAutomata"), None, pda, None);
+        let set_blackboard =
+            |own: &Arc<Self>, args: ffi::Args| own.require_automaton()?.set_blackboard(&args[0]);
+        class.property(
+            "blackboard",
+            Type::Dictionary,
+            None,
+            |own, _| Ok(own.blackboard()),
+            Some(set_blackboard),
+        );
+        class.method("push_state_to_stack", [state()], Type::Void, |own, args| {
+            own.require_automaton()?.request_with(&args[0], Change::Push)
+        });
+        class.method("pop_state_from_stack", [result().or_null()], Type::Void, |own, args| {
+            Ok(nothing(own.require_automaton()?.request(Change::Pop((&args[0]).into()))))
+        });
+        class.method("finish_state", [result().or_null()], Type::Void, |own, args| {
+            let ending = Ending::Finish((&args[0]).into());
+            Ok(nothing(
+                own.require_automaton()?.request(Change::End(Handle::naming(own.id), ending)),
+            ))
+        });
+        class.method("replace_state", [state()], Type::Void, |own, args| {
+            own.require_automaton()?.request_with(&args[0], |next| {
+                Change::End(Handle::naming(own.id), Ending::Replace(next))
+            })
+        });
+        class
+            .method("is_active_state", [], Type::Bool, |own, _| Ok(Variant::from(own.is_active())));
+        class.signal(name!("state_finished"), [result()]);
+        for hook in
+            ["on_state_pushed", "on_state_popped", "on_state_deactivated", "on_state_reactivated"]
+        {
+            class.hook(hook, [], Type::Void);
+        }
+        for hook in ["tick_state", "physics_process"] {
+            class.hook(hook, [Parameter::new("delta", Type::Float)], Type::Void);
+        }
+        class.hook("on_state_saved", [], Type::Dictionary);
+        class.hook("on_state_restored", [Parameter::new("data", Type::Dictionary)], Type::Void);
+    }
+
+    fn create(id: ObjectId) -> Arc<Self> {
+        Arc::new(Self { id, place: Mutex::new((Phase::New, Weak::new())) })
+    }
+
+    #[inline]
+    fn notified(self: &Arc<Self>, what: i32) {
+        // Again on entering, for a state that was pushed before the automaton got its owner.
+        if matches!(
+            NodeNotification::from(what),
+            NodeNotification::PARENTED | NodeNotification::ENTER_TREE
+        ) {
+            self.share_owner();
+        }
+    }
+
+    fn freed(self: &Arc<Self>) {
+        let is_stacked = self.place.lock().0 == Phase::Stacked;
+        if let Some(automaton) = self.automaton().filter(|_| is_stacked) {
+            automaton.stack.forget(&automaton.host(), Handle::naming(self.id));
+        }
+    }
+}

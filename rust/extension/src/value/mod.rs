@@ -1,0 +1,8 @@
+//! What scripts pass in: checking it, turning it into keys, describing it and calling it.
+
+pub mod brief;
+pub mod callee;
+pub mod key;
+pub mod read;
+pub mod script;
+mod signature;
