@@ -40,5 +40,5 @@ pub fn in_editor(stage: &Stage, script: &str, plugins: &[&str]) -> Result<Transc
     if let Some(display) = &display {
         display.attach(&mut command);
     }
-    Transcript::record(command, Limit::minutes(5))
+    Transcript::record(command, Limit::minutes(3))
 }

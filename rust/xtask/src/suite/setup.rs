@@ -40,7 +40,7 @@ pub fn without_the_library(godot: &Godot, _: &Library) -> Result<()> {
     let script = stage.add_fixture("setup/enable_without_library.gd")?;
     let mut command = stage.editor_with_plugin(&script, &[])?;
     command.arg("--headless");
-    let transcript = Transcript::record(command, Limit::minutes(5))?.sound()?;
+    let transcript = Transcript::record(command, Limit::minutes(3))?.sound()?;
     let has_remedy = transcript.lines.iter().any(|line| line.contains("cargo xtask build"));
     ensure!(has_remedy, "the plugin did not say how to get the library\n{}", transcript.text());
     transcript.said_ok()
