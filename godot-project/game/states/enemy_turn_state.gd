@@ -14,7 +14,6 @@ func on_state_restored(data: Dictionary) -> void:
 
 
 func _take_control() -> void:
-	prompt("The monsters are on the move.")
 	if not _have_moved:
 		_have_moved = true
 		push_state_to_stack(ThinkState.new())

@@ -28,6 +28,10 @@ func on_state_deactivated() -> void:
 	prompt("")
 
 
+func on_state_popped() -> void:
+	prompt("")
+
+
 func prompt(hint: String, cells: Array[Vector2i] = []) -> void:
 	PubSub.publish_sticky(GameEvent.HINT_CHANGED, hint)
 	PubSub.publish(GameEvent.TILES_MARKED, cells)
