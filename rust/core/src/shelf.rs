@@ -5,6 +5,17 @@ use indexmap::IndexMap;
 
 use crate::key::Key;
 
+/// What a sweep found at a position, as what that takes from its budget.
+#[derive(Clone, Copy)]
+pub enum Found {
+    /// Free, so that a burst of garbage goes in one call.
+    Dead = 0,
+    /// An empty slot.
+    Nothing = 1,
+    /// An entry that stays.
+    Living = 32,
+}
+
 /// Paces the search for dead entries in a collection that is addressed by position.
 #[derive(Default)]
 pub struct Broom {
@@ -20,17 +31,17 @@ impl Broom {
         len >= self.overdue_at.max(1024)
     }
 
-    /// Visits each of `span` positions at most once, going on from the last call, until `budget`
-    /// of them were in order. Garbage is free, so a burst of it goes in one call.
-    pub fn sweep(&mut self, span: usize, budget: usize, mut cleaned: impl FnMut(usize) -> bool) {
-        let mut in_order = 0;
+    /// Visits each of `span` positions at most once, going on from the last call, until about `budget`
+    /// living entries were seen.
+    pub fn sweep(&mut self, span: usize, budget: usize, mut visit: impl FnMut(usize) -> Found) {
+        let mut left = budget.saturating_mul(Found::Living as usize);
         for _ in 0..span {
-            if in_order == budget {
+            if left == 0 {
                 break;
             }
             // Downwards, so that `swap_remove` only moves what was already visited.
             self.cursor = if (1..=span).contains(&self.cursor) { self.cursor } else { span } - 1;
-            in_order += usize::from(!cleaned(self.cursor));
+            left = left.saturating_sub(visit(self.cursor) as usize);
         }
     }
 
@@ -97,11 +108,14 @@ impl<V> Shelf<V> {
             self.broom.rewind();
         }
         self.broom.sweep(self.values.len(), budget, |position| {
-            let found = self.values.get_index(position).is_some_and(|(_, value)| is_dead(value));
-            if found {
-                dead.extend(self.values.swap_remove_index(position).map(|(_, value)| value));
+            match self.values.get_index(position) {
+                None => Found::Nothing,
+                Some((_, value)) if !is_dead(value) => Found::Living,
+                Some(_) => {
+                    dead.extend(self.values.swap_remove_index(position).map(|(_, value)| value));
+                    Found::Dead
+                }
             }
-            found
         });
         if budget == WHOLE {
             self.broom.swept_whole(self.values.len());

@@ -56,6 +56,8 @@ impl Refusal {
     #[cold]
     pub fn report(self, class: impl Display, method: &str) -> Option<Variant> {
         let (message, answer) = *self.0;
+        // A line break in a quoted value would make one error look like several.
+        let message = message.replace('\n', "\\n").replace('\r', "\\r");
         let member = method.strip_prefix("__set_").unwrap_or(method);
         godot::global::push_error(&[format!("{class}.{member}: {message}").to_variant()]);
         answer

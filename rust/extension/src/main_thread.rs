@@ -3,7 +3,7 @@
 
 use std::cell::Cell;
 
-use godot::builtin::{Callable, Signal, Variant};
+use godot::builtin::{Signal, Variant};
 use godot::classes::{Engine, SceneTree};
 use godot::obj::Singleton;
 use parking_lot::Mutex;
@@ -95,6 +95,11 @@ fn run_jobs() {
         return;
     }
     follow_frames();
+    // Godot runs deferred calls once more after it has freed the scene at quit.
+    let tree = AGENDA.lock().tree;
+    if tree.call(ffi::name!("get_root"), &[]).is_ok_and(|root| !ObjectId::of(&root).is_some()) {
+        return close();
+    }
     let jobs = {
         let mut agenda = AGENDA.lock();
         agenda.is_scheduled = false;
@@ -116,7 +121,7 @@ pub fn follow_frames() {
     };
     AGENDA.lock().tree = (&tree).into();
     let connect =
-        |signal, callable: Callable| Signal::from_object_signal(&tree, signal).connect(&callable);
+        |signal: &str, callable| ObjectId::from(&tree).connect(&signal.into(), &callable, false);
     // The tree drops this when it is freed: the last moment at which scripts can still be released.
     let quitting = OnDrop(Some(close));
     connect(

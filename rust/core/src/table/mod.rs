@@ -15,7 +15,7 @@ use slab::Slab;
 use smallvec::SmallVec;
 
 use crate::key::Key;
-use crate::shelf::{Broom, WHOLE};
+use crate::shelf::{Broom, Found, WHOLE};
 use index::Index;
 pub use index::{Identity, Who};
 pub use route::Route;
@@ -78,13 +78,15 @@ pub struct Table<L> {
     topics: Topics<L>,
     index: Index,
     insertions: u64,
+    /// One more than the highest slot in use since the table was last empty.
+    used_slots: usize,
     broom: Broom,
 }
 
 impl<L> Default for Table<L> {
     fn default() -> Self {
         let (records, topics, index, broom) = Default::default();
-        Self { records, topics, index, insertions: 0, broom }
+        Self { records, topics, index, insertions: 0, used_slots: 0, broom }
     }
 }
 
@@ -103,6 +105,7 @@ impl<L: Listener> Table<L> {
         let slot = self.records.vacant_key();
         debug_assert!(slot < LIMIT);
         self.insertions += 1;
+        self.used_slots = self.used_slots.max(slot + 1);
         let id = self.insertions << SLOT_BITS | slot as u64;
         let topic = self.topics.find_or_add(space, filter);
         let position = self.topics.join(topic, listener.sender(), slot as u32);
@@ -174,6 +177,10 @@ impl<L: Listener> Table<L> {
         if let Some(moved) = self.topics.leave(topic, entry.listener.sender(), position) {
             self.records[moved as usize].position = position;
         }
+        if self.records.is_empty() {
+            self.records.clear();
+            self.used_slots = 0;
+        }
         Some(entry)
     }
 
@@ -197,16 +204,18 @@ impl<L: Listener> Table<L> {
         self.broom.is_overdue(self.records.len())
     }
 
-    /// Finds dead entries for the caller to remove, looking at no more than `budget` other slots.
-    pub fn find_dead(&mut self, budget: usize, is_dead: impl Fn(&L) -> bool) -> Vec<Id> {
+    /// Finds dead entries for the caller to remove, looking at about `budget` living ones.
+    pub fn find_dead(&mut self, budget: usize, is_dead: impl Fn(&L, Filter) -> bool) -> Vec<Id> {
         let mut dead = Vec::new();
-        if self.records.is_empty() {
-            return dead;
-        }
-        self.broom.sweep(self.records.capacity(), budget, |slot| {
-            let found = self.records.get(slot).filter(|record| is_dead(&record.entry.listener));
-            dead.extend(found.map(|record| record.entry.id));
-            found.is_some()
+        self.broom.sweep(self.used_slots, budget, |slot| match self.records.get(slot) {
+            None => Found::Nothing,
+            Some(Record { entry, topic, .. })
+                if is_dead(&entry.listener, self.topics.filter(*topic).1) =>
+            {
+                dead.push(entry.id);
+                Found::Dead
+            }
+            Some(_) => Found::Living,
         });
         if budget == WHOLE {
             self.broom.swept_whole(self.records.len() - dead.len());

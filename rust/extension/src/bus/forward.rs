@@ -101,7 +101,7 @@ impl Bus {
             for name in signals_of(&object, name)? {
                 let signal = Signal::from_object_signal(&object, &name);
                 if !signal.is_connected(&look_alike(self.id)) {
-                    signal.connect(&self.forwarder(source, name.clone()));
+                    source.connect(&name, &self.forwarder(source, name.clone()), false);
                 }
                 self.state.lock().forwarding.connected.entry(source).or_default().insert(name);
             }

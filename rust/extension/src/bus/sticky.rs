@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use godot::builtin::{Signal, Variant};
+use godot::builtin::Variant;
 use godot::classes::Node;
-use godot::classes::object::ConnectFlags;
+
 use parking_lot::Mutex;
 use pubsub_core::shelf::WHOLE;
 use pubsub_core::table::{Filter, Id, Route, Space};
@@ -14,7 +14,7 @@ use pubsub_core::table::{Filter, Id, Route, Space};
 use super::event::with_copies;
 use super::{Bus, Event, Kind, State};
 use crate::error::{Outcome, nothing};
-use crate::ffi::{self, ObjectId, Value};
+use crate::ffi::{self, ObjectId, Value, name};
 use crate::main_thread;
 use crate::value::key::{KeptKey, Key};
 use crate::value::read;
@@ -128,8 +128,7 @@ impl Bus {
                 let on_ready = ffi::callable(move |_| {
                     nothing(bus.upgrade().iter().for_each(|bus| bus.catch_up(id)))
                 });
-                Signal::from_object_signal(&node, "ready")
-                    .connect_flags(&on_ready, ConnectFlags::ONE_SHOT);
+                owner.connect(name!("ready"), &on_ready, true);
             }
             _ if main_thread::is_current() => self.catch_up(id),
             _ => self.later(move |bus| bus.catch_up_when_ready(id, owner)),

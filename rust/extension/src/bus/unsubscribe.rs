@@ -8,6 +8,7 @@ use super::subscribe::Topic;
 use super::{Bus, Entry, Listener};
 use crate::error::{Outcome, Refusal};
 use crate::ffi::{self, ObjectId};
+use crate::main_thread;
 use crate::value::callee::Callee;
 use crate::value::read;
 
@@ -128,8 +129,15 @@ impl Bus {
 
     pub(super) fn remove_receiver(&self, name: &Variant) -> Outcome<bool> {
         let name = read::text("name", name)?;
-        let id = self.state.lock().receivers_by_name.get(ffi::code_points(&name)).copied();
-        Ok(id.is_some_and(|id| self.remove(id)))
+        let removed = {
+            let mut state = self.state.lock();
+            state
+                .receivers_by_name
+                .get(ffi::code_points(&name))
+                .copied()
+                .and_then(|id| state.remove(id))
+        };
+        Ok(removed.is_some_and(|entry| !entry.listener.is_dead(main_thread::frame())))
     }
 
     pub(super) fn clear_instant_events(&self) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::services::Service;
 use super::{BUSES, Bus, Entry};
 use crate::main_thread;
+use crate::value::key;
 
 /// How many living entries of each kind are checked per frame.
 const SWEEP_PER_FRAME: usize = 128;
@@ -40,7 +41,9 @@ impl Bus {
         let frame = main_thread::frame();
         let _dead = {
             let mut state = self.state.lock();
-            let ids = state.table.find_dead(budget, |listener| listener.is_dead(frame));
+            let ids = state.table.find_dead(budget, |listener, filter| {
+                listener.is_dead(frame) || key::object_of(filter.words()).is_freed()
+            });
             state.remove_all(ids)
         };
     }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use godot::builtin::{Signal, StringName, VarArray, Variant};
+use godot::builtin::{StringName, VarArray, Variant};
 use godot::classes::Object;
 use godot::meta::ToGodot;
 use parking_lot::Mutex;
@@ -126,7 +126,6 @@ struct Gathering {
 impl Gathering {
     /// Waits for the coroutine whose reply belongs at `position`.
     fn follow(self: &Arc<Self>, coroutine: &Variant, position: usize) {
-        let Some(coroutine) = ObjectId::of(coroutine).get::<Object>() else { return };
         self.unfinished.fetch_add(1, Relaxed);
         let (gathering, has_finished) = (self.clone(), Arc::new(AtomicBool::new(false)));
         // A coroutine is dropped, with this connection, when its object or what it awaits is freed.
@@ -140,12 +139,13 @@ impl Gathering {
                 }
             }
         }));
-        Signal::from_object_signal(&coroutine, "completed").connect(&ffi::callable(move |args| {
+        let on_completed = ffi::callable(move |args| {
             let (_keep, gathering, reply) =
                 (&dropped, gathering.clone(), args.first().copied().map(Value::from));
             has_finished.store(true, Relaxed);
             nothing(main_thread::soon(move || gathering.finish(position, reply)))
-        }));
+        });
+        ObjectId::of(coroutine).connect(name!("completed"), &on_completed, false);
     }
 
     fn finish(&self, position: usize, reply: Option<Value>) {

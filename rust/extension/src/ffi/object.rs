@@ -4,9 +4,11 @@
 use std::mem::MaybeUninit;
 use std::ptr::{NonNull, null};
 
-use godot::builtin::{StringName, Variant};
+use godot::builtin::{Callable, StringName, Variant};
 use godot::classes::Object;
-use godot::obj::{Gd, GodotClass, Inherits, InstanceId};
+use godot::classes::object::ConnectFlags;
+use godot::meta::ToGodot;
+use godot::obj::{EngineBitfield, Gd, GodotClass, Inherits, InstanceId};
 use godot::sys;
 use once_cell::sync::Lazy;
 
@@ -167,6 +169,14 @@ impl ObjectId {
         args: &[&Variant],
     ) -> Result<Variant, CallError> {
         self.live().filter(|object| !object.is_queued()).ok_or(CallError::Gone)?.call(method, args)
+    }
+
+    /// Connects a signal for good, or until its next emission. gdext's `connect` would keep a copy of
+    /// the Callable in the editor, and so hide that the object is freed.
+    pub fn connect(self, signal: &StringName, callable: &Callable, once: bool) {
+        let flags = if once { ConnectFlags::ONE_SHOT.ord() } else { 0 };
+        let args = [&signal.to_variant(), &callable.to_variant(), &Variant::from(flags as i64)];
+        drop(self.call(name!("connect"), &args));
     }
 
     /// The object, or null if it is freed.

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use godot::builtin::{Signal, StringName, VarDictionary, Variant};
+use godot::builtin::{StringName, VarDictionary, Variant};
 use godot::classes::Node;
 use godot::classes::notify::NodeNotification;
-use godot::classes::object::ConnectFlags;
+
 use godot::init::is_editor_hint;
 use godot::meta::ToGodot;
 use godot::register::info::PropertyHint;
@@ -34,9 +34,10 @@ pub struct Automaton {
     pub(super) ticking: Ticking,
     pub(super) is_saving: AtomicBool,
     initial_state: Slot,
-    /// From entering the tree until its children are ready. Godot then adds or removes no child.
-    is_entering: AtomicBool,
-    holds_while_entering: AtomicBool,
+    /// While Godot walks its children, and so adds or removes none: from entering the tree until they
+    /// are ready, and when the window tells every node something.
+    is_walked: AtomicBool,
+    holds_while_walked: AtomicBool,
 }
 
 /// A property's value.
@@ -56,8 +57,8 @@ impl Slot {
 impl Automaton {
     pub(super) fn request(self: &Arc<Self>, change: Change) {
         let has_children = || self.id.get::<Node>().is_some_and(|node| node.get_child_count() > 0);
-        if self.is_entering.load(Relaxed) && !self.stack.is_held() && has_children() {
-            self.holds_while_entering.store(true, Relaxed);
+        if self.is_walked.load(Relaxed) && !self.stack.is_held() && has_children() {
+            self.holds_while_walked.store(true, Relaxed);
             self.stack.hold();
         }
         self.stack.request(&self.host(), change);
@@ -90,9 +91,9 @@ impl Automaton {
         Ok(Variant::nil())
     }
 
-    fn finish_entering(self: &Arc<Self>) {
-        self.is_entering.store(false, Relaxed);
-        if self.holds_while_entering.swap(false, Relaxed) {
+    fn finish_walk(self: &Arc<Self>) {
+        self.is_walked.store(false, Relaxed);
+        if self.holds_while_walked.swap(false, Relaxed) {
             self.stack.release(&self.host());
         }
     }
@@ -109,8 +110,7 @@ impl Automaton {
         let on_ready = ffi::callable(move |_| {
             nothing(automaton.upgrade().iter().for_each(Self::push_initial_state))
         });
-        Signal::from_object_signal(&owner, "ready")
-            .connect_flags(&on_ready, ConnectFlags::ONE_SHOT);
+        ObjectId::from(&owner).connect(name!("ready"), &on_ready, true);
     }
 
     fn push_initial_state(self: &Arc<Self>) {
@@ -213,15 +213,8 @@ impl NativeClass for Automaton {
 
     fn create(id: ObjectId) -> Arc<Self> {
         let blackboard = Slot(Mutex::new(Shared(VarDictionary::new().to_variant())));
-        let (
-            stack,
-            last_result,
-            ticking,
-            is_saving,
-            initial_state,
-            is_entering,
-            holds_while_entering,
-        ) = Default::default();
+        let (stack, last_result, ticking, is_saving, initial_state, is_walked, holds_while_walked) =
+            Default::default();
         let automaton = Arc::new(Self {
             id,
             stack,
@@ -230,8 +223,8 @@ impl NativeClass for Automaton {
             ticking,
             is_saving,
             initial_state,
-            is_entering,
-            holds_while_entering,
+            is_walked,
+            holds_while_walked,
         });
         if debug::is_attached() {
             AUTOMATA.add(&automaton);
@@ -246,13 +239,24 @@ impl NativeClass for Automaton {
             NodeNotification::INTERNAL_PROCESS => self.tick_in_tree(TickMode::Idle),
             NodeNotification::ENTER_TREE => {
                 main_thread::follow_frames();
-                self.is_entering.store(true, Relaxed);
+                self.is_walked.store(true, Relaxed);
                 self.follow_pause();
             }
-            NodeNotification::POST_ENTER_TREE | NodeNotification::EXIT_TREE => {
-                self.finish_entering()
-            }
+            NodeNotification::POST_ENTER_TREE | NodeNotification::EXIT_TREE => self.finish_walk(),
             NodeNotification::READY if !is_editor_hint() => self.start_when_owner_is_ready(),
+            NodeNotification::WM_WINDOW_FOCUS_IN
+            | NodeNotification::WM_WINDOW_FOCUS_OUT
+            | NodeNotification::WM_CLOSE_REQUEST
+            | NodeNotification::WM_GO_BACK_REQUEST
+            | NodeNotification::APPLICATION_FOCUS_IN
+            | NodeNotification::APPLICATION_FOCUS_OUT
+            | NodeNotification::APPLICATION_PAUSED
+            | NodeNotification::APPLICATION_RESUMED => {
+                // Nothing marks the end of this walk.
+                self.is_walked.store(true, Relaxed);
+                let automaton = Arc::downgrade(self);
+                main_thread::later(move || automaton.upgrade().iter().for_each(Self::finish_walk));
+            }
             NodeNotification::PAUSED | NodeNotification::UNPAUSED => self.follow_pause(),
             // Before Node frees the children, so that losing them reactivates nothing.
             NodeNotification::PREDELETE => self.stack.close(&self.host()),

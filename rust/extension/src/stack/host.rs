@@ -11,6 +11,7 @@ use super::state::Phase;
 use super::{Automaton, Handle, State};
 use crate::error::Refusal;
 use crate::ffi::{CallError, NativeClass, ObjectId, Value, name};
+use crate::main_thread;
 use crate::value::brief;
 use crate::value::callee::Callee;
 
@@ -48,11 +49,24 @@ fn emit<const N: usize>(object: ObjectId, signal: &StringName, args: [&Variant; 
     drop(object.call(name!("emit_signal"), &args));
 }
 
+/// False if the state is still without a parent afterwards.
+fn adopt(automaton: ObjectId, state: ObjectId) -> bool {
+    let orphan = || state.get::<Node>().filter(|node| node.get_parent().is_none());
+    if let (Some(mut automaton), Some(node)) = (automaton.get::<Node>(), orphan()) {
+        automaton.add_child(&node);
+    }
+    orphan().is_none()
+}
+
 impl Host<'_> {
     fn attach(&self, state: ObjectId) {
         State::set_phase(state, Phase::Stacked);
-        if let (Some(mut automaton), Some(node)) = (self.0.id.get::<Node>(), state.get::<Node>()) {
-            automaton.add_child(&node);
+        let automaton = self.0.id;
+        // Godot refuses, with its own error, while the automaton's children are leaving the tree.
+        if !adopt(automaton, state) {
+            main_thread::later(move || {
+                adopt(automaton, state);
+            });
         }
     }
 

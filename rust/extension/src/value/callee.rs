@@ -55,7 +55,7 @@ impl Callee {
     /// A valid Callable.
     pub fn read(what: &str, value: &Variant) -> Outcome<Self> {
         let callee = Self::from_callable(value).filter(|callee| match &callee.form {
-            Form::Method(_) => true,
+            Form::Method(_) => callee.object.exists(),
             Form::Callable(general) => general.callable.to::<Callable>().is_valid(),
         });
         callee.ok_or_else(|| {
@@ -308,5 +308,6 @@ fn argument_count(callable: &Variant) -> i64 {
 #[inline]
 pub fn is_suspended(result: &Variant) -> bool {
     let object = ObjectId::of(result);
-    object.is_ref_counted() && object.class().as_ref() == Some(name!("GDScriptFunctionState"))
+    object.is_ref_counted()
+        && object.get::<Object>().is_some_and(|object| object.is_class("GDScriptFunctionState"))
 }

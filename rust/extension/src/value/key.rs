@@ -104,6 +104,17 @@ impl KeptKey {
     }
 }
 
+/// The object that a key is, if it is one.
+#[inline]
+pub fn object_of(words: &[u32]) -> ObjectId {
+    match *words {
+        [tag, low, high] if tag == NOT_TEXT | VariantType::OBJECT.ord as u32 => {
+            ObjectId(u64::from(high) << 32 | u64::from(low))
+        }
+        _ => ObjectId::NONE,
+    }
+}
+
 /// Shows words that have no value to go with them any more.
 pub fn to_variant(words: &[u32]) -> Variant {
     if pubsub_core::key::is_text(words) {
@@ -112,9 +123,7 @@ pub fn to_variant(words: &[u32]) -> Variant {
     let kind = VariantType { ord: (words[0] & !NOT_TEXT) as i32 };
     match (kind, &words[1..]) {
         (VariantType::INT, &[low, high]) => Variant::from(i64::from(high) << 32 | i64::from(low)),
-        (VariantType::OBJECT, &[low, high]) => {
-            ObjectId(u64::from(high) << 32 | u64::from(low)).to_variant()
-        }
+        (VariantType::OBJECT, _) => object_of(words).to_variant(),
         _ => Variant::from(format!("<{}>", brief::type_name(kind))),
     }
 }

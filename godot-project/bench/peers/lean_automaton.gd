@@ -1,0 +1,72 @@
+extends Node
+## A state stack in GDScript, with the same hooks and signals.
+
+signal state_pushed(state: State)
+signal state_popped(state: State, result: Variant)
+signal active_state_changed(state: State)
+
+var blackboard := {}
+var states: Array[State] = []
+
+
+class State:
+	extends Node
+	signal state_finished(result: Variant)
+	var pda: Node
+	var blackboard: Dictionary
+
+	func on_state_pushed() -> void:
+		pass
+
+	func on_state_popped() -> void:
+		pass
+
+	func on_state_deactivated() -> void:
+		pass
+
+	func on_state_reactivated() -> void:
+		pass
+
+	func tick_state(_delta: float) -> void:
+		pass
+
+	func physics_process(_delta: float) -> void:
+		pass
+
+	func is_active_state() -> bool:
+		return pda.states[-1] == self
+
+
+func _physics_process(delta: float) -> void:
+	for state in states:
+		state.physics_process(delta)
+	if not states.is_empty():
+		states[-1].tick_state(delta)
+
+
+func get_active_state() -> State:
+	return null if states.is_empty() else states[-1]
+
+
+func push_state_to_stack(state: State) -> void:
+	if not states.is_empty():
+		states[-1].on_state_deactivated()
+	states.append(state)
+	state.pda = self
+	state.blackboard = blackboard
+	add_child(state)
+	state.on_state_pushed()
+	state_pushed.emit(state)
+	active_state_changed.emit(state)
+
+
+func pop_state_from_stack(result: Variant = null) -> void:
+	var state: State = states.pop_back()
+	state.on_state_popped()
+	remove_child(state)
+	state.queue_free()
+	state.state_finished.emit(result)
+	state_popped.emit(state, result)
+	if not states.is_empty():
+		states[-1].on_state_reactivated()
+	active_state_changed.emit(get_active_state())

@@ -1,0 +1,78 @@
+extends "res://tests/support/bus_case.gd"
+
+
+class Panel2:
+	extends Node
+	var heard: Array
+
+	func _init(bus, shared):
+		heard = shared
+		bus.subscribe("", hear)
+
+	func _ready():
+		heard.append("ready")
+
+	func hear(value):
+		heard.append(value)
+
+
+func test_get_and_clear():
+	bus.publish_sticky("a", 1)
+	bus.publish_sticky("b")
+	same([bus.get_sticky(&"a"), bus.get_sticky("b", 5), bus.get_sticky("c", 5)], [1, null, 5])
+	bus.clear_sticky("a")
+	same([bus.get_sticky("a"), bus.get_stats().sticky], [null, 1])
+	bus.clear_sticky()
+	bus.subscribe("", note)
+	expect_heard([])
+
+
+func test_the_value_is_kept_before_it_is_published():
+	bus.subscribe("k", func(): note(bus.get_sticky("k")))
+	bus.publish_sticky("k", 1)
+	expect_heard([1])
+
+
+func test_later_listeners_get_the_matching_values_oldest_first():
+	for pair in [["a1", 1], ["a2", 2], ["b", 3], ["a1", 4]]:
+		bus.publish_sticky(pair[0], pair[1])
+	bus.subscribe_pattern("a*", note)
+	bus.subscribe_pattern("a*", note)
+	bus.add_receiver(self, "", "b", func(bc): note(bc.data))
+	bus.subscribe("", note, {once = true})
+	bus.subscribe("b", note, {from = self})
+	bus.subscribe_instant("b", note)
+	expect_heard([2, 4, 3, 2])
+
+
+func test_one_added_during_the_publish_gets_it_once():
+	bus.subscribe("k", func(): bus.subscribe("k", note))
+	bus.publish_sticky("k", 1)
+	expect_heard([1])
+
+
+func test_the_rest_skip_a_value_that_a_listener_replaced():
+	bus.subscribe("k", func(value): bus.publish_sticky("k", 2) if value == 1 else null)
+	bus.subscribe("k", note)
+	bus.publish_sticky("k", 1)
+	expect_heard([2])
+
+
+func test_a_node_gets_them_after_its_ready_unless_it_heard_newer():
+	for key in ["a", "b", "c", "d"]:
+		bus.publish_sticky(key, "old " + key)
+	var panel := Panel2.new(bus, heard)
+	expect_heard([])
+	bus.publish("b", "new b")
+	bus.publish_sticky("c", "new c")
+	bus.clear_sticky("d")
+	add_child(panel)
+	expect_heard(["new b", "new c", "ready", "old a"])
+
+
+func test_a_workers_subscription_catches_up_on_the_main_thread():
+	bus.publish_sticky("k", 1)
+	on_worker(bus.subscribe.bind("k", note))
+	expect_heard([])
+	await frames()
+	expect_heard([1])
