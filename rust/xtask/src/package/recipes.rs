@@ -64,7 +64,6 @@ pub fn check(platform: Platform) -> Result<()> {
     triples(platform).iter().try_for_each(|triple| {
         let mut cargo = tools.cargo("check", triple)?;
         tools.provide_std(&mut cargo, triple)?;
-        // The release profile shares its compiled build scripts with the real builds.
         cargo.arg("--release").run()
     })
 }
@@ -90,7 +89,7 @@ fn compile(tools: &Toolchain, platform: Platform, triple: &str) -> Result<PathBu
     }
     // Unlike RUSTFLAGS, this takes paths with spaces.
     cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f")).arg("--release").run()?;
-    Ok(Toolchain::output().join(triple).join("release").join(platform.cargo_file()))
+    Ok(tools.output.join(triple).join("release").join(platform.cargo_file()))
 }
 
 fn windows(tools: &Toolchain) -> Result<Vec<String>> {
@@ -141,7 +140,7 @@ fn linker(program: &Path) -> String {
 }
 
 fn join_slices(tools: &Toolchain, slices: &[PathBuf]) -> Result<PathBuf> {
-    let universal = Toolchain::output().join("universal.dylib");
+    let universal = tools.output.join("universal.dylib");
     let lipo = if OS == "macos" { "lipo" } else { "llvm-lipo" };
     let mut lipo = tools.command(lipo, "install LLVM, or Xcode on a Mac")?;
     lipo.arg("-create").args(slices).arg("-output").arg(&universal).run()?;

@@ -13,6 +13,9 @@ use crate::tool::{CommandExt, Missing};
 use crate::{cache, files, repo};
 
 pub struct Toolchain {
+    /// Where Cargo builds. Platforms that shared one folder would keep invalidating each other's
+    /// build scripts, which watch `RUSTC_BOOTSTRAP`.
+    pub output: PathBuf,
     folder: PathBuf,
     search_path: OsString,
 }
@@ -35,7 +38,8 @@ impl Toolchain {
             search_path.extend(tools.iter().map(|tool| folder.join(tool).join("bin")));
         }
         search_path.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
-        Ok(Self { folder, search_path: env::join_paths(search_path)? })
+        let output = repo::target().join("cross").join(platform.to_string());
+        Ok(Self { output, folder, search_path: env::join_paths(search_path)? })
     }
 
     pub fn find(&self, program: &str, remedy: &str) -> Result<PathBuf> {
@@ -54,13 +58,8 @@ impl Toolchain {
         let mut cargo = repo::cargo_at(&self.find("cargo", "install Rust")?);
         cargo.env("PATH", &self.search_path).env_remove("CARGO");
         cargo.args([subcommand, "--locked", "--package", "pubsub", "--target", triple]);
-        cargo.arg("--target-dir").arg(Self::output());
+        cargo.arg("--target-dir").arg(&self.output);
         Ok(cargo)
-    }
-
-    /// Where [`Self::cargo`] builds, apart so that it does not block the edit loop.
-    pub fn output() -> PathBuf {
-        repo::target().join("cross")
     }
 
     /// Has Cargo compile the standard library, unless the one for this triple is installed.
