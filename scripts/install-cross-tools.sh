@@ -4,12 +4,9 @@
 #
 # Usage: install-cross-tools.sh FOLDER PLATFORM...
 set -euo pipefail
+scripts=$(dirname "$0")
 folder=$1
 shift
-
-apt_install() {
-  "$(dirname "$0")/apt-install.sh" "$@"
-}
 
 conda_install() {
   local prefix=$folder/$1
@@ -27,9 +24,9 @@ conda_install() {
 # Zig links against an old glibc, and has the list of macOS's system symbols.
 install_zig() {
   [ -e "$folder/zig/.complete" ] && return
-  python3 -c 'import ensurepip' 2>/dev/null || apt_install python3-venv
+  python3 -c 'import ensurepip' 2>/dev/null || "$scripts/apt-install.sh" python3-venv
   python3 -m venv "$folder/zig"
-  "$folder/zig/bin/pip" install ziglang==0.17.1 cargo-zigbuild==0.24.1
+  "$folder/zig/bin/pip" install --requirement "$scripts/zig-requirements.txt"
   touch "$folder/zig/.complete"
 }
 
@@ -57,7 +54,7 @@ for platform in "$@"; do
   case $platform in
     linux.x86_64) install_zig ;;
     linux.arm64) install_zig; install_rust ;;
-    windows.x86_64) install_rust; apt_install gcc-mingw-w64-x86-64-win32 ;;
+    windows.x86_64) install_rust; "$scripts/apt-install.sh" gcc-mingw-w64-x86-64-win32 ;;
     # Emscripten's LLVM brings llvm-lipo.
     macos) install_zig; install_rust; install_emscripten; install_macos_sdk ;;
     web.wasm32) install_rust; install_emscripten ;;

@@ -39,7 +39,7 @@ jobs:
       - if: matrix.triples
         run: rustup target add ${{ matrix.triples }}
       - if: startsWith(matrix.target, 'linux')
-        run: pip install ziglang==0.17.1 cargo-zigbuild==0.24.1
+        run: pip install --requirement scripts/zig-requirements.txt
       - if: matrix.target == 'web.wasm32'
         uses: mymindstorm/setup-emsdk@v14
         with:

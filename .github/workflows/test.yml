@@ -34,7 +34,7 @@ jobs:
       - if: runner.os == 'Linux'
         run: |
           scripts/apt-install.sh libxcursor1 libxi6 libxinerama1 libxkbcommon0 libxrandr2
-          pip install ziglang==0.17.1 cargo-zigbuild==0.24.1
+          pip install --requirement scripts/zig-requirements.txt
           .ci/run
       - if: runner.os != 'Linux'
         run: cargo xtask test

@@ -70,7 +70,7 @@ pub fn check(platform: Platform) -> Result<()> {
 
 fn compile(tools: &Toolchain, platform: Platform, triple: &str) -> Result<PathBuf> {
     let mut cargo = if matches!(platform, Platform::Linux | Platform::LinuxArm64) {
-        tools.find("cargo-zigbuild", "run `pip install ziglang cargo-zigbuild`")?;
+        tools.find("cargo-zigbuild", "run `pip install -r scripts/zig-requirements.txt`")?;
         tools.cargo("zigbuild", &format!("{triple}.{GLIBC}"))?
     } else {
         tools.cargo("build", triple)?
