@@ -67,5 +67,5 @@ impl Refusal {
 /// The result of a method that returns nothing.
 #[inline]
 pub fn nothing((): ()) -> Variant {
-    Variant::nil()
+    crate::ffi::nil()
 }

@@ -50,6 +50,7 @@ fn start(stage: InitStage) {
 fn stop(stage: InitStage) {
     if stage == InitStage::Scene {
         main_thread::stop();
+        value::names::forget_all();
         ffi::unregister_all();
     }
 }
@@ -59,6 +60,7 @@ fn game_started() {
 }
 
 fn each_frame() {
+    value::names::forget_if_full();
     bus::each_frame();
     stack::tick_paused(stack::TickMode::Idle);
     debug::each_frame();

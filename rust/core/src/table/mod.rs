@@ -12,7 +12,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use slab::Slab;
-use smallvec::SmallVec;
 
 use crate::key::Key;
 use crate::shelf::{Broom, Found, WHOLE};
@@ -149,23 +148,32 @@ impl<L: Listener> Table<L> {
         self.records.iter().map(|(_, record)| &record.entry)
     }
 
-    /// The entries of `who`, all or those under one filter.
-    pub fn select(&self, who: Who, under: Option<(Space, Filter)>) -> SmallVec<[&Entry<L>; 4]> {
-        let is_wanted = |record: &&Record<L>| who.includes(&record.entry.listener);
-        let record = |slot: usize| &self.records[slot];
-        let of_who = self.index.slots(who).map(record);
-        let Some((space, filter)) = under else {
-            return of_who.filter(is_wanted).map(|record| &*record.entry).collect();
+    /// Visits the entries of `who`, all or those under one filter.
+    #[inline]
+    pub fn select<'t>(
+        &'t self,
+        who: Who,
+        under: Option<(Space, Filter)>,
+        mut visit: impl FnMut(&'t Entry<L>),
+    ) {
+        let topic = match under.map(|(space, filter)| self.topics.find(space, filter)) {
+            Some(None) => return,
+            found => found.flatten(),
         };
-        let Some(topic) = self.topics.find(space, filter) else { return SmallVec::new() };
+        let visit = |slot: usize| {
+            let record = &self.records[slot];
+            if topic.is_none_or(|topic| topic == record.topic)
+                && who.includes(&record.entry.listener)
+            {
+                visit(&record.entry);
+            }
+        };
         // Either list can be long: one listener on many keys, or many listeners on one.
-        let size = self.topics.size(topic);
-        let mut candidates: SmallVec<[_; 4]> = of_who.take(size + 1).collect();
-        if candidates.len() > size {
-            candidates = self.topics.members(topic).map(record).collect();
+        let slots = self.index.slots(who);
+        match topic.filter(|&topic| slots.clone().nth(self.topics.size(topic)).is_some()) {
+            Some(shorter) => self.topics.members(shorter).for_each(visit),
+            None => slots.for_each(visit),
         }
-        let in_topic = candidates.into_iter().filter(|record| record.topic == topic);
-        in_topic.filter(is_wanted).map(|record| &*record.entry).collect()
     }
 
     /// Removes an entry. The table keeps no reference to it.

@@ -146,6 +146,9 @@ impl<L> Default for Topics<L> {
 
 impl<L> Topics<L> {
     pub fn find(&self, space: Space, filter: Filter) -> Option<u32> {
+        if matches!(filter, Filter::Pattern(_)) && !self.wildcards.any() {
+            return None;
+        }
         self.find_hashed(self.hasher.hash_one(filter.words()), space, filter)
     }
 

@@ -1,7 +1,7 @@
 //! What a rule does: a Callable, a script's `run`, or an expression.
 
 use godot::builtin::{Callable, GString, PackedStringArray, Variant, varray};
-use godot::classes::{Expression, Node, Object, Script};
+use godot::classes::{Expression, Object, Script};
 use godot::global::Error;
 use godot::meta::ToGodot;
 use godot::obj::{Gd, NewGd};
@@ -27,7 +27,7 @@ pub struct Runner(Value);
 impl Drop for Runner {
     fn drop(&mut self) {
         let object = ObjectId::of(&self.0);
-        if let Some(mut node) = object.get::<Node>() {
+        if let Some(mut node) = object.node() {
             node.queue_free();
         } else if let Some(mut object) = object.get::<Object>().filter(|_| !object.is_ref_counted())
         {

@@ -28,7 +28,7 @@ impl Bus {
 
     /// Delivers to each entry that is still there at its turn, and returns how many heard it. Only
     /// on the main thread, after [`Self::may_nest`].
-    #[inline]
+    #[inline(always)]
     pub(super) fn dispatch<'e>(
         &self,
         event: &Event,
@@ -77,7 +77,7 @@ impl Bus {
     }
 
     /// Delivers an event that is over afterwards.
-    #[inline]
+    #[inline(always)]
     pub(super) fn dispatch_whole<'e>(
         &self,
         mut event: Event,
@@ -123,11 +123,11 @@ impl Bus {
         false
     }
 
-    #[inline]
+    #[inline(always)]
     fn deliver(&self, entry: &Entry, event: &Event) -> Delivery {
         match &entry.listener.action {
             Action::Call(callee, Shape::Arguments) => self.call(entry, callee, event, event.args),
-            Action::Call(callee, Shape::KeyAndPayload) => {
+            Action::Call(callee, Shape::KeyAndPayload | Shape::Object) => {
                 self.call(entry, callee, event, &[event.key, event.payload()])
             }
             Action::Call(callee, Shape::Broadcast) => {
@@ -176,6 +176,11 @@ impl Bus {
         report(event, format!("the listener {}", explain()));
         Delivery::Replied(Variant::nil())
     }
+}
+
+#[inline]
+pub(super) fn ignore_reply(_entry: &Entry, reply: Variant) {
+    ffi::release(reply);
 }
 
 /// Prints an error about one delivery of an event.

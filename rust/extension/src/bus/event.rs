@@ -8,7 +8,8 @@ use godot::meta::ToGodot;
 use smallvec::SmallVec;
 
 use super::Lease;
-use crate::ffi::{self, ObjectId, Value};
+use crate::ffi::{self, Copied, ObjectId, Value};
+use crate::value::key::Key;
 
 /// Up to this many arguments need no allocation.
 pub const INLINE_ARGS: usize = 8;
@@ -94,22 +95,31 @@ impl<'a> Event<'a> {
     }
 }
 
-/// Calls `deliver` with copies of a script's arguments, which may point into its variables.
-#[inline]
+/// Calls `deliver` with copies of a script's key and arguments, which may point into its variables.
+#[inline(always)]
 pub fn with_copies<R>(
+    words: &Key,
     key: &Variant,
     args: &[&Variant],
     deliver: impl FnOnce(&Variant, &[&Variant]) -> R,
 ) -> R {
-    let key = key.clone();
-    match *args {
-        [] => deliver(&key, &[]),
-        [only] => deliver(&key, &[&only.clone()]),
-        _ => {
-            let copies: SmallVec<[Variant; INLINE_ARGS]> = args.iter().copied().cloned().collect();
-            deliver(&key, &copies.iter().collect::<SmallVec<[&Variant; INLINE_ARGS]>>())
+    let key_copy = words.stable().is_none().then(|| Copied::new(key));
+    let key = words.stable().or(key_copy.as_deref()).unwrap_or(key);
+    let (one, one_ref, copies, refs);
+    let args: &[&Variant] = match *args {
+        [] => &[],
+        [only] => {
+            one = Copied::new(only);
+            one_ref = [&*one];
+            &one_ref
         }
-    }
+        _ => {
+            copies = args.iter().copied().map(Copied::new).collect::<SmallVec<[_; INLINE_ARGS]>>();
+            refs = copies.iter().map(|copy| &**copy).collect::<SmallVec<[_; INLINE_ARGS]>>();
+            &refs
+        }
+    };
+    deliver(key, args)
 }
 
 /// A queued event. It keeps its key, arguments and sender alive.

@@ -71,7 +71,7 @@ impl Bus {
 
     fn describe(&self, Listed { entry, kind, filter }: &Listed, key: &Variant) -> VarDictionary {
         let listener = match &entry.listener.action {
-            Action::Call(callee, _) if entry.listener.is_object() => callee.object.to_variant(),
+            Action::Call(callee, Shape::Object) => callee.object.to_variant(),
             Action::Call(callee, _) => callee.to_variant(),
             Action::Wait(_) => Variant::nil(),
             Action::Broker(_) => self.get_broker(),

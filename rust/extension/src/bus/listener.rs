@@ -31,6 +31,8 @@ pub enum Action {
 pub enum Shape {
     Arguments,
     KeyAndPayload,
+    /// The same, for a listener that was given as an Object.
+    Object,
     /// Which makes it a receiver.
     Broadcast,
 }
@@ -60,12 +62,13 @@ impl Terms {
 }
 
 impl Listener {
-    /// `hash` is that of the callee's Callable, or 0 without one.
-    pub fn new(action: Action, hash: u32, mut terms: Terms) -> Self {
-        let identity = if let Action::Call(callee, _) = &action {
-            callee.identity(hash)
-        } else {
-            Identity::default()
+    #[inline]
+    pub fn new(action: Action, mut terms: Terms) -> Self {
+        let identity = match &action {
+            // An Object is another listener than its `event_published` as a Callable.
+            Action::Call(callee, Shape::Object) => Identity { form: u32::MAX, ..callee.identity() },
+            Action::Call(callee, _) => callee.identity(),
+            _ => Identity::default(),
         };
         if terms.owner.0 == identity.object {
             terms.owner = ObjectId::NONE;
@@ -83,12 +86,10 @@ impl Listener {
     }
 
     pub fn is_subscription(&self) -> bool {
-        matches!(self.action, Action::Call(_, Shape::Arguments | Shape::KeyAndPayload))
-    }
-
-    /// Whether it was subscribed as an Object, and so has no Callable to take a hash from.
-    pub fn is_object(&self) -> bool {
-        self.is_subscription() && self.function == 0
+        matches!(
+            self.action,
+            Action::Call(_, Shape::Arguments | Shape::KeyAndPayload | Shape::Object)
+        )
     }
 
     pub fn receiver_name(&self) -> Option<&[u32]> {

@@ -6,10 +6,11 @@ use godot::builtin::{VarArray, Variant};
 use godot::meta::ToGodot;
 use pubsub_core::table::{Filter, Route, Space};
 
+use super::dispatch::ignore_reply;
 use super::event::with_copies;
 use super::{Bus, Entry, Event, Kind, Listener, State, dispatch};
 use crate::error::Outcome;
-use crate::ffi::ObjectId;
+use crate::ffi::{Copied, ObjectId};
 use crate::main_thread;
 use crate::value::callee::is_suspended;
 use crate::value::key::Key;
@@ -63,17 +64,17 @@ impl Bus {
         if !main_thread::is_current() {
             return self.defer(kind, from, words.words(), key, args);
         }
-        self.deliver_now(kind, from, words.words(), key, args, |_, _| {});
+        self.deliver_now(kind, from, &words, key, args, ignore_reply);
         Ok(())
     }
 
     /// Routes an event and delivers it. `words` is not read once a listener has run.
-    #[inline]
+    #[inline(always)]
     pub(super) fn deliver_now(
         &self,
         kind: Kind,
         from: ObjectId,
-        words: &[u32],
+        words: &Key,
         key: &Variant,
         args: &[&Variant],
         on_reply: impl FnMut(&Entry, Variant),
@@ -83,9 +84,9 @@ impl Bus {
         }
         let space = if kind == Kind::Instant { Space::Instant } else { Space::Ordinary };
         let mut route = Route::default();
-        let serial = self.state.lock().begin_event(space, words, from, &mut route);
+        let serial = self.state.lock().begin_event(space, words.words(), from, &mut route);
         if route.count() > 0 || self.tracer.is_on() {
-            with_copies(key, args, |key, args| {
+            with_copies(words, key, args, |key, args| {
                 self.dispatch_whole(
                     Event::new(kind, key, args, from, serial),
                     route.in_order(),
@@ -97,12 +98,12 @@ impl Bus {
 
     pub(super) fn publish_instant(&self, key: &Variant, args: &[&Variant]) -> Outcome {
         main_thread::require()?;
-        let key = &key.clone();
+        let key = &*Copied::new(key);
         let mut replies = VarArray::new();
         self.deliver_now(
             Kind::Instant,
             ObjectId::NONE,
-            Key::read("event_key", key)?.words(),
+            &Key::read("event_key", key)?,
             key,
             args,
             |entry, reply| {
@@ -157,11 +158,11 @@ impl Bus {
                 })
             });
         let draws = blind.chain(shuffled).filter(may_be_picked);
-        let heard = with_copies(key, args, |key, args| {
+        let heard = with_copies(&words, key, args, |key, args| {
             self.dispatch_whole(
                 Event::new(Kind::Random, key, args, ObjectId::NONE, serial),
                 draws,
-                |_, _| {},
+                ignore_reply,
             )
         });
         Ok(heard > 0)

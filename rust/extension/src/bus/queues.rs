@@ -10,6 +10,7 @@ use pubsub_core::queue::{self, Mark, Queue};
 use pubsub_core::table::{Id, Route, Space};
 use smallvec::SmallVec;
 
+use super::dispatch::ignore_reply;
 use super::event::Stored;
 use super::{Bus, Event, Kind, Lease};
 use crate::error::{Outcome, refuse};
@@ -135,7 +136,7 @@ impl Bus {
             let lease = self.broadcast_of(&event).clone();
             let _former = noted.broadcast.lock().replace(lease);
         }
-        Some(self.dispatch(&event, entry.as_deref().into_iter(), |_, _| {}))
+        Some(self.dispatch(&event, entry.as_deref().into_iter(), ignore_reply))
     }
 
     pub(super) fn publish_deferred(
@@ -200,6 +201,7 @@ impl Bus {
         };
         let next = || self.state.lock().queues.deferred.pop_before(mark);
         while let Some(Deferred { kind, words, event }) = next() {
+            let words = Key::Borrowed(&words);
             match kind {
                 Kind::Sticky => self.keep_and_deliver(&words, &event.key, &event.args()),
                 _ => self.deliver_now(
@@ -208,7 +210,7 @@ impl Bus {
                     &words,
                     &event.key,
                     &event.args(),
-                    |_, _| {},
+                    ignore_reply,
                 ),
             }
         }

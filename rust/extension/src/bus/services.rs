@@ -6,6 +6,7 @@ use godot::builtin::{Variant, VariantType};
 use pubsub_core::shelf::WHOLE;
 use pubsub_core::table::{Filter, Route, Space};
 
+use super::dispatch::ignore_reply;
 use super::waits::Wait;
 use super::{Bus, Event, Kind, State};
 use crate::error::{Outcome, Refusal};
@@ -79,7 +80,7 @@ impl Bus {
         self.dispatch_whole(
             Event::new(Kind::Service, &id, &[&service], ObjectId::NONE, 0),
             waits.in_order(),
-            |_, _| {},
+            ignore_reply,
         );
     }
 

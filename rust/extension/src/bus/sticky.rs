@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use godot::builtin::Variant;
-use godot::classes::Node;
 
 use parking_lot::Mutex;
 use pubsub_core::shelf::WHOLE;
 use pubsub_core::table::{Filter, Id, Route, Space};
 
+use super::dispatch::ignore_reply;
 use super::event::with_copies;
 use super::{Bus, Event, Kind, State};
 use crate::error::{Outcome, nothing};
@@ -68,31 +68,31 @@ impl Bus {
         if !main_thread::is_current() {
             return self.defer(Kind::Sticky, ObjectId::NONE, words.words(), key, args);
         }
-        self.keep_and_deliver(words.words(), key, args);
+        self.keep_and_deliver(&words, key, args);
         Ok(())
     }
 
-    pub(super) fn keep_and_deliver(&self, words: &[u32], key: &Variant, args: &[&Variant]) {
+    pub(super) fn keep_and_deliver(&self, words: &Key, key: &Variant, args: &[&Variant]) {
         if !self.may_nest(key) {
             return;
         }
         let (kept_key, payload) = (KeptKey::new(key), args.first().copied().map(Value::from));
         let mut route = Route::default();
         let mut state = self.state.lock();
-        let serial = state.begin_event(Space::Ordinary, words, ObjectId::NONE, &mut route);
+        let serial = state.begin_event(Space::Ordinary, words.words(), ObjectId::NONE, &mut route);
         let (is_replaced, is_cleared) = Default::default();
         let kept = Arc::new(Kept { key: kept_key, payload, serial, is_replaced, is_cleared });
-        let former = state.sticky.put(words, kept.clone());
+        let former = state.sticky.put(words.words(), kept.clone());
         let dead = state
             .sticky
             .needs_sweep()
             .then(|| state.sticky.sweep(WHOLE, |kept| kept.key.is_freed()));
         drop(state);
         former.iter().for_each(|former| former.is_replaced.store(true, Relaxed));
-        with_copies(key, args, |key, args| {
+        with_copies(words, key, args, |key, args| {
             let mut event = Event::new(Kind::Sticky, key, args, ObjectId::NONE, serial);
             event.superseded = Some(&kept.is_replaced);
-            self.dispatch_whole(event, route.in_order(), |_, _| {});
+            self.dispatch_whole(event, route.in_order(), ignore_reply);
         });
         drop((former, dead));
     }
@@ -120,7 +120,7 @@ impl Bus {
     }
 
     pub(super) fn catch_up_when_ready(self: &Arc<Self>, id: Id, owner: ObjectId) {
-        let unready = owner.get::<Node>().filter(|node| !node.is_node_ready());
+        let unready = owner.node().filter(|node| !node.is_node_ready());
         // A worker may connect to a node that is outside the tree, such as a scene that it is making.
         match unready {
             Some(node) if main_thread::is_current() || !node.is_inside_tree() => {
@@ -163,7 +163,7 @@ impl Bus {
             }
             let event =
                 Event::new(Kind::Replay, &key, payload.as_slice(), ObjectId::NONE, kept.serial);
-            self.dispatch_whole(event, std::iter::once(&*entry), |_, _| {});
+            self.dispatch_whole(event, std::iter::once(&*entry), ignore_reply);
         }
         catch_up.is_done.store(true, Relaxed);
         *catch_up.outdated.lock() = HashSet::new();

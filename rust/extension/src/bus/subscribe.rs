@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use godot::builtin::{Callable, StringName, Variant};
+use godot::builtin::{StringName, Variant, VariantType};
 use godot::classes::{Object, Os};
 use godot::meta::ToGodot;
 use godot::obj::Singleton;
@@ -92,7 +92,7 @@ fn read_listener(
     options: Options,
 ) -> Outcome<Option<(Listener, i64)>> {
     let object = ObjectId::of(listener);
-    let (callee, shape, hash) = if object.is_some() && object.exists() {
+    let (callee, shape) = if object.is_some() && object.exists() {
         let method = if space == Space::Instant {
             name!("instant_event_published")
         } else {
@@ -102,10 +102,10 @@ fn read_listener(
             warn_of_missing(object, method);
             return Ok(None);
         };
-        (callee, Shape::KeyAndPayload, 0)
-    } else if let Ok(callable) = listener.try_to::<Callable>() {
+        (callee, Shape::Object)
+    } else if ffi::type_of(listener) == VariantType::CALLABLE {
         let shape = if options.with_key { Shape::KeyAndPayload } else { Shape::Arguments };
-        (Callee::read("listener", listener)?, shape, callable.hash_u32())
+        (Callee::read("listener", listener)?, shape)
     } else {
         return Err(Refusal::expected(
             "listener",
@@ -113,7 +113,7 @@ fn read_listener(
             listener,
         ));
     };
-    Ok(Some((Listener::new(Action::Call(callee, shape), hash, options.terms), options.priority)))
+    Ok(Some((Listener::new(Action::Call(callee, shape), options.terms), options.priority)))
 }
 
 fn method_of(object: ObjectId, method: &StringName) -> Option<Callee> {
@@ -191,7 +191,6 @@ impl Bus {
         let filter = read::pattern("message_filter", filter)?;
         let listener = Listener::new(
             Action::Call(Callee::read("callback", callback)?, Shape::Broadcast),
-            0,
             terms,
         );
         self.add(Space::Ordinary, Filter::Pattern(ffi::code_points(&filter)), priority, listener)
@@ -214,7 +213,7 @@ impl Bus {
             Space::Ordinary,
             Filter::Pattern(filter),
             0,
-            Listener::new(Action::Broker(broker), 0, Terms::default()),
+            Listener::new(Action::Broker(broker), Terms::default()),
         )
     }
 

@@ -1,6 +1,6 @@
 //! Removing subscriptions and receivers.
 
-use godot::builtin::{Callable, Variant};
+use godot::builtin::Variant;
 use pubsub_core::table::{Filter, Id, Space, Table, Who};
 use smallvec::SmallVec;
 
@@ -33,29 +33,35 @@ impl Scope<'_> {
         std::iter::once(self.filter).chain(as_pattern)
     }
 
+    /// Whether an entry that is under one of the filters may be removed.
+    fn takes(&self, entry: &Entry) -> bool {
+        entry.listener.is_subscription()
+            && (!self.sender.is_some() || self.sender == entry.listener.sender_id())
+    }
+
     fn includes(&self, table: &Table<Listener>, entry: &Entry) -> bool {
         let is_under = |(space, filter)| {
             space == self.space && self.filters().any(|own| own.is_none_or(|own| own == filter))
         };
-        entry.listener.is_subscription()
-            && (!self.sender.is_some() || self.sender == entry.listener.sender_id())
-            && table.filter_of(entry.id).is_some_and(is_under)
+        self.takes(entry) && table.filter_of(entry.id).is_some_and(is_under)
     }
 
     fn find(&self, table: &Table<Listener>, who: Who, is_wanted: impl Fn(&Callee) -> bool) -> Ids {
         let mut ids = Ids::new();
         for filter in self.filters() {
-            for entry in table.select(who, filter.map(|filter| (self.space, filter))) {
-                if self.includes(table, entry) && entry.listener.callee().is_some_and(&is_wanted) {
+            table.select(who, filter.map(|filter| (self.space, filter)), |entry| {
+                let is_in_scope =
+                    if filter.is_some() { self.takes(entry) } else { self.includes(table, entry) };
+                if is_in_scope && entry.listener.callee().is_some_and(&is_wanted) {
                     ids.push(entry.id);
                 }
-            }
+            });
         }
         ids
     }
 
-    fn find_callee(&self, table: &Table<Listener>, callee: &Callee, hash: u32) -> Ids {
-        let identity = callee.identity(hash);
+    fn find_callee(&self, table: &Table<Listener>, callee: &Callee) -> Ids {
+        let identity = callee.identity();
         if callee.is_plain() && !callee.is_of_container() {
             // A bound form cannot be compared with the plain one, but has its object, hash and name.
             let is_form = |other: &Callee| {
@@ -87,8 +93,7 @@ impl Bus {
         let sender = topic.as_ref().map_or(ObjectId::NONE, Topic::sender);
         let scope = Scope { space, filter: topic.as_ref().map(Topic::filter), sender };
         if let Some(callee) = Callee::from_callable(listener) {
-            let hash = listener.to::<Callable>().hash_u32();
-            Ok(self.remove_found(|table| scope.find_callee(table, &callee, hash)))
+            Ok(self.remove_found(|table| scope.find_callee(table, &callee)))
         } else if let Some(id) = ffi::as_int(listener) {
             Ok(self.remove_found(|table| {
                 table
@@ -114,16 +119,14 @@ impl Bus {
         if !object.is_some() {
             return Err(Refusal::expected("owner", "an Object", owner));
         }
-        let is_its_own = |entry: &&Entry| {
-            entry.listener.is_subscription() || entry.listener.owner_id() == object
-        };
         Ok(self.remove_found(|table| {
-            table
-                .select(Who::Object(object.0), None)
-                .into_iter()
-                .filter(is_its_own)
-                .map(|entry| entry.id)
-                .collect()
+            let mut ids = Ids::new();
+            table.select(Who::Object(object.0), None, |entry| {
+                if entry.listener.is_subscription() || entry.listener.owner_id() == object {
+                    ids.push(entry.id);
+                }
+            });
+            ids
         }))
     }
 

@@ -83,7 +83,7 @@ impl Wait {
     }
 
     pub fn listener(self: &Arc<Self>, from: ObjectId) -> Listener {
-        Listener::new(Action::Wait(self.clone()), 0, Terms::from_sender(from))
+        Listener::new(Action::Wait(self.clone()), Terms::from_sender(from))
     }
 
     pub fn signal(&self) -> Variant {
@@ -205,7 +205,7 @@ impl Bus {
         self.deliver_now(
             Kind::Awaited,
             ObjectId::NONE,
-            words.words(),
+            &words,
             &key,
             payload.as_ref().as_slice(),
             |_, reply| {

@@ -1,7 +1,6 @@
 //! The present subscriptions, values and stacks, as bounded rows of text for the debugger.
 
 use godot::builtin::{AnyDictionary, VarArray, VarDictionary, Variant, varray, vdict};
-use godot::classes::Node;
 use godot::meta::ToGodot;
 
 use crate::bus::{BUSES, Bus};
@@ -15,7 +14,7 @@ const AUTOMATA_SHOWN: usize = 100;
 const ROWS_PER_AUTOMATON: usize = 32;
 
 fn path_of(id: ObjectId) -> String {
-    let node = id.get::<Node>().filter(|node| node.is_inside_tree());
+    let node = id.node().filter(|node| node.is_inside_tree());
     node.map_or_else(
         || format!("{} #{}", brief::object(id), id.0),
         |node| node.get_path().to_string(),

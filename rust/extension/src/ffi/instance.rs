@@ -1,9 +1,12 @@
 //! The life of a native object's Rust part.
 //!
-//! The object owns one strong reference, and each call takes another, so the Rust part outlives an
-//! object that is freed during its own method. The object's binding owns a weak one, so the pointer
-//! stays valid until the last of the engine's destructors.
+//! The object owns one strong reference. Its binding owns a weak one, so the pointer stays valid
+//! until the last of the engine's destructors. An object may be freed during its own method, so a call
+//! on a worker takes another strong reference. The main thread, where speed counts, saves those two
+//! atomic operations: what is freed there during a call is kept until the outermost call returns.
 
+use std::any::Any;
+use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
 use std::mem::ManuallyDrop;
 use std::sync::{Arc, Weak};
@@ -13,6 +16,7 @@ use godot::sys;
 
 use super::object::{Live, METHODS};
 use super::{Class, ObjectId, contain, engine, name};
+use crate::main_thread;
 
 /// Who may make an object of a class.
 #[derive(PartialEq)]
@@ -54,12 +58,51 @@ fn token<T: NativeClass>() -> *mut c_void {
 /// # Safety
 /// `instance` must be null or come from `construct::<T>`, for an object that still has its binding.
 #[inline]
-pub(super) unsafe fn upgrade<T>(instance: *mut c_void) -> Option<Arc<T>> {
+unsafe fn upgrade<T>(instance: *mut c_void) -> Option<Arc<T>> {
     if instance.is_null() {
         return None;
     }
     // SAFETY: the caller's promise; the binding's own reference is left alone.
     ManuallyDrop::new(unsafe { Weak::from_raw(instance.cast_const().cast::<T>()) }).upgrade()
+}
+
+thread_local! {
+/// How many calls are running on the main thread.
+static BORROWERS: Cell<u32> = const { Cell::new(0) };
+static HAS_KEPT: Cell<bool> = const { Cell::new(false) };
+static KEPT: ManuallyDrop<RefCell<Vec<Arc<dyn Any>>>> = const { ManuallyDrop::new(RefCell::new(Vec::new())) };
+}
+
+/// Runs `action` on the Rust part, unless that is gone or `action` panics.
+///
+/// # Safety
+/// As for [`upgrade`]. No other thread may free the object while the main thread is in its method,
+/// which the engine's own code relies on too.
+#[inline(always)]
+pub(super) unsafe fn with_instance<T, R>(
+    instance: *mut c_void,
+    action: impl FnOnce(&Arc<T>) -> R,
+) -> Option<R> {
+    if instance.is_null() {
+        return None;
+    }
+    // SAFETY: the caller's promise; the binding's own reference is left alone.
+    let weak = ManuallyDrop::new(unsafe { Weak::from_raw(instance.cast_const().cast::<T>()) });
+    let is_borrowed = main_thread::is_current() && weak.strong_count() > 0;
+    let instance = ManuallyDrop::new(if is_borrowed {
+        BORROWERS.set(BORROWERS.get() + 1);
+        // SAFETY: this stands for the object's own reference, which `free` keeps while it is borrowed.
+        unsafe { Arc::from_raw(weak.as_ptr()) }
+    } else {
+        weak.upgrade()?
+    });
+    let result = contain(|| action(&instance));
+    if !is_borrowed {
+        contain(|| drop(ManuallyDrop::into_inner(instance)));
+    } else if BORROWERS.replace(BORROWERS.get() - 1) == 1 && HAS_KEPT.replace(false) {
+        contain(|| drop(KEPT.with(|kept| kept.take())));
+    }
+    result
 }
 
 /// The Rust part of an object, if it is alive and a `T`.
@@ -120,7 +163,14 @@ pub(super) unsafe extern "C" fn free<T: NativeClass>(
     instance: sys::GDExtensionClassInstancePtr,
 ) {
     // SAFETY: Godot calls this once, with the strong reference that `construct` made.
-    contain(|| unsafe { Arc::<T>::from_raw(instance.cast_const().cast()) }.freed());
+    let instance = unsafe { Arc::<T>::from_raw(instance.cast_const().cast()) };
+    contain(|| {
+        instance.freed();
+        if BORROWERS.get() > 0 {
+            HAS_KEPT.set(true);
+            KEPT.with(|kept| kept.borrow_mut().push(instance));
+        }
+    });
 }
 
 unsafe extern "C" fn free_binding<T>(
@@ -138,7 +188,7 @@ pub(super) unsafe extern "C" fn notify<T: NativeClass>(
     _reversed: sys::GDExtensionBool,
 ) {
     // SAFETY: Godot passes the instance of a live object of this class.
-    contain(|| unsafe { upgrade::<T>(instance.cast()) }.map(|instance| instance.notified(what)));
+    unsafe { with_instance::<T, _>(instance.cast(), |instance| instance.notified(what)) };
 }
 
 pub(super) unsafe extern "C" fn find_virtual<T: NativeClass>(

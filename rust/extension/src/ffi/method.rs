@@ -10,8 +10,8 @@ use godot::sys;
 use smallvec::SmallVec;
 
 use super::call::borrow_args;
-use super::instance::upgrade;
-use super::{NativeClass, Parameter, Type, contain};
+use super::instance::with_instance;
+use super::{NativeClass, Parameter, Type};
 use crate::error::Outcome;
 
 /// A call's arguments. Indexing gives the default for one that was left out.
@@ -56,18 +56,18 @@ pub(super) struct Method<T> {
 impl<T: NativeClass> Method<T> {
     /// # Safety
     /// `instance` must be what Godot passes to a method of this class.
-    #[inline]
+    #[inline(always)]
     unsafe fn run(
         &self,
         instance: sys::GDExtensionClassInstancePtr,
         given: &[&Variant],
     ) -> Variant {
-        let answer = contain(|| {
-            // SAFETY: the caller's promise.
-            let instance = unsafe { upgrade::<T>(instance.cast()) }?;
-            let outcome = (self.handler)(&instance, Args { given, parameters: &self.parameters });
+        let run = |instance: &Arc<T>| {
+            let outcome = (self.handler)(instance, Args { given, parameters: &self.parameters });
             outcome.map(Some).unwrap_or_else(|refusal| refusal.report(T::class_name(), &self.name))
-        });
+        };
+        // SAFETY: the caller's promise.
+        let answer = unsafe { with_instance(instance.cast(), run) };
         answer.flatten().unwrap_or_else(|| self.returns.empty())
     }
 }

@@ -13,6 +13,7 @@ mod call;
 mod callable;
 mod class;
 mod instance;
+mod layout;
 mod method;
 mod object;
 mod types;
@@ -22,13 +23,14 @@ pub use call::{CallError, call_builtin};
 pub use callable::{callable, tagged_callable};
 pub use class::{Class, Export, load_help, register, unregister_all};
 pub use instance::{NativeClass, Origin, instance_of, instantiate};
+pub use layout::{
+    Copied, address_of, as_float, as_int, as_method, as_name, as_string, name_address, nil,
+    release, type_of,
+};
 pub use method::Args;
 pub use object::ObjectId;
 pub use types::{Parameter, Type, typed_array};
-pub use variant::{
-    Shared, Value, address_of, as_int, as_name, as_string, code_points, converts, deep_copy, field,
-    type_of,
-};
+pub use variant::{Shared, Value, code_points, converts, deep_copy, field};
 
 use godot::init::{ExtensionLibrary, InitStage, gdextension};
 
@@ -69,6 +71,11 @@ struct Library;
 #[gdextension(entry_symbol = pubsub_library_init)]
 unsafe impl ExtensionLibrary for Library {
     fn on_stage_init(stage: InitStage) {
+        if stage == InitStage::Scene && !layout::is_as_expected() {
+            return godot::global::godot_error!(
+                "PubSub: this build of Godot is not supported; update the addon."
+            );
+        }
         crate::start(stage);
     }
 

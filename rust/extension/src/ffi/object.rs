@@ -5,8 +5,8 @@ use std::mem::MaybeUninit;
 use std::ptr::{NonNull, null};
 
 use godot::builtin::{Callable, StringName, Variant};
-use godot::classes::Object;
 use godot::classes::object::ConnectFlags;
+use godot::classes::{Node, Object};
 use godot::meta::ToGodot;
 use godot::obj::{EngineBitfield, Gd, GodotClass, Inherits, InstanceId};
 use godot::sys;
@@ -113,13 +113,6 @@ impl Live {
 
 impl ObjectId {
     pub const NONE: Self = Self(0);
-
-    /// The object in a Variant, even if it is freed; none for any other value.
-    #[inline]
-    pub fn of(variant: &Variant) -> Self {
-        // SAFETY: the pointer is a live Variant, of any type.
-        Self(unsafe { engine!(variant_get_object_instance_id)(variant.var_sys()) })
-    }
 
     #[inline]
     pub fn is_some(self) -> bool {
@@ -234,6 +227,15 @@ impl ObjectId {
         // SAFETY: the object is live, and the tag is a class's.
         self.live().filter(|object| unsafe {
             !engine!(object_cast_to)(object.0, METHODS.node_tag as _).is_null()
+        })
+    }
+
+    /// Like [`Self::get`], and several times as fast.
+    #[inline]
+    pub fn node(self) -> Option<Gd<Node>> {
+        // SAFETY: the object is a live Node, and a Node has no reference count to keep.
+        self.live_node().and_then(|node| unsafe {
+            Gd::from_sys_init_opt(|place| place.cast::<sys::GDExtensionObjectPtr>().write(node.0))
         })
     }
 

@@ -1,11 +1,10 @@
-//! Reading Variants without copying them, and keeping them where threads share data.
+//! Operations on Variants that gdext lacks, and keeping them where threads share data.
 
 use std::mem::MaybeUninit;
 use std::ops::Deref;
 
 use godot::builtin::{GString, StringName, Variant, VariantType};
 use godot::sys::{self, GodotFfi};
-use once_cell::sync::Lazy;
 
 use super::engine;
 
@@ -53,66 +52,6 @@ pub(super) unsafe fn construct(
     init(place.as_mut_ptr().cast());
     // SAFETY: the caller's promise.
     unsafe { place.assume_init() }
-}
-
-/// The type tag. Unlike `Variant::get_type`, this is `OBJECT` for a null object too.
-#[inline]
-pub fn type_of(variant: &Variant) -> VariantType {
-    // SAFETY: the pointer is a live Variant.
-    VariantType::from_sys(unsafe { engine!(variant_get_type)(variant.var_sys()) })
-}
-
-static CONTENT_GETTERS: Lazy<Vec<sys::GDExtensionVariantGetInternalPtrFunc>> = Lazy::new(|| {
-    // SAFETY: every type up to this one, except nil, has a getter.
-    let getter = |kind| unsafe { engine!(variant_get_ptr_internal_getter)(kind) };
-    std::iter::once(None)
-        .chain((1..=sys::GDEXTENSION_VARIANT_TYPE_PACKED_VECTOR4_ARRAY).map(getter))
-        .collect()
-});
-
-/// Where a Variant of type `kind` keeps its content.
-#[inline]
-fn content(variant: &Variant, kind: VariantType) -> Option<*const std::ffi::c_void> {
-    let getter =
-        (type_of(variant) == kind).then(|| *CONTENT_GETTERS.get(kind.ord as usize)?)??;
-    // SAFETY: the getter is for this Variant's type, and does not write.
-    Some(unsafe { getter(variant.var_sys().cast_mut()) }.cast_const())
-}
-
-/// The String in a Variant.
-#[inline]
-pub fn as_string(variant: &Variant) -> Option<&GString> {
-    // SAFETY: `GString` is a transparent wrapper of Godot's String, which lives as long as the Variant.
-    content(variant, VariantType::STRING).map(|string| unsafe { &*string.cast() })
-}
-
-/// The StringName in a Variant.
-#[inline]
-pub fn as_name(variant: &Variant) -> Option<&StringName> {
-    // SAFETY: as in `as_string`.
-    content(variant, VariantType::STRING_NAME).map(|name| unsafe { &*name.cast() })
-}
-
-/// The int in a Variant.
-#[inline]
-pub fn as_int(variant: &Variant) -> Option<i64> {
-    // SAFETY: Godot's int is an `int64_t`.
-    content(variant, VariantType::INT).map(|int| unsafe { *int.cast() })
-}
-
-/// What identifies a container or a custom Callable for as long as it lives, whatever it holds.
-pub fn address_of(variant: &Variant) -> Option<u64> {
-    let kind = type_of(variant);
-    let place = content(variant, kind)?;
-    match kind {
-        VariantType::ARRAY | VariantType::DICTIONARY => {
-            // SAFETY: each is one pointer to its shared content.
-            Some(unsafe { *place.cast::<usize>() } as u64)
-        }
-        // SAFETY: a Callable is 16 bytes, the last 8 being its object's id or its custom part.
-        VariantType::CALLABLE => Some(unsafe { place.cast::<u64>().add(1).read_unaligned() }),
-        _ => (kind.ord >= VariantType::PACKED_BYTE_ARRAY.ord).then_some(place as u64),
-    }
 }
 
 /// A String's characters as plain numbers, which need no validation.

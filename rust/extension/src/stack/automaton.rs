@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use godot::builtin::{StringName, VarDictionary, Variant};
-use godot::classes::Node;
 use godot::classes::notify::NodeNotification;
 
 use godot::init::is_editor_hint;
@@ -56,7 +55,7 @@ impl Slot {
 
 impl Automaton {
     pub(super) fn request(self: &Arc<Self>, change: Change) {
-        let has_children = || self.id.get::<Node>().is_some_and(|node| node.get_child_count() > 0);
+        let has_children = || self.id.node().is_some_and(|node| node.get_child_count() > 0);
         if self.is_walked.load(Relaxed) && !self.stack.is_held() && has_children() {
             self.holds_while_walked.store(true, Relaxed);
             self.stack.hold();
@@ -85,7 +84,7 @@ impl Automaton {
             return Err(Refusal::expected("the value", "a Script, a PackedScene or null", value));
         }
         self.initial_state.set(value.into());
-        if let Some(mut node) = self.id.get::<Node>().filter(|_| is_editor_hint()) {
+        if let Some(mut node) = self.id.node().filter(|_| is_editor_hint()) {
             node.update_configuration_warnings();
         }
         Ok(Variant::nil())
@@ -102,7 +101,7 @@ impl Automaton {
         if read::is_null(&self.initial_state.get()) {
             return;
         }
-        let owner = self.id.get::<Node>().and_then(|node| node.get_owner());
+        let owner = self.id.node().and_then(|node| node.get_owner());
         let Some(owner) = owner.filter(|owner| !owner.is_node_ready()) else {
             return self.push_initial_state();
         };

@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use godot::builtin::{StringName, Variant};
-use godot::classes::Node;
 use godot::meta::ToGodot;
 use pubsub_core::stack::{self, RUN_LIMIT, Step};
 
 use super::state::Phase;
 use super::{Automaton, Handle, State};
 use crate::error::Refusal;
-use crate::ffi::{CallError, NativeClass, ObjectId, Value, name};
+use crate::ffi::{self, CallError, NativeClass, ObjectId, Value, name};
 use crate::main_thread;
 use crate::value::brief;
 use crate::value::callee::Callee;
@@ -39,7 +38,7 @@ fn report_unusable(state: ObjectId, hook: &StringName, args: &[&Variant], error:
 
 fn hook(state: Handle, hook: &StringName, args: &[&Variant]) {
     if state.id.has_script_method(hook) {
-        call_hook(state.id, hook, args);
+        call_hook(state.id, hook, args).into_iter().for_each(ffi::release);
     }
 }
 
@@ -51,8 +50,8 @@ fn emit<const N: usize>(object: ObjectId, signal: &StringName, args: [&Variant; 
 
 /// False if the state is still without a parent afterwards.
 fn adopt(automaton: ObjectId, state: ObjectId) -> bool {
-    let orphan = || state.get::<Node>().filter(|node| node.get_parent().is_none());
-    if let (Some(mut automaton), Some(node)) = (automaton.get::<Node>(), orphan()) {
+    let orphan = || state.node().filter(|node| node.get_parent().is_none());
+    if let (Some(mut automaton), Some(node)) = (automaton.node(), orphan()) {
         automaton.add_child(&node);
     }
     orphan().is_none()
@@ -72,18 +71,18 @@ impl Host<'_> {
 
     fn detach(&self, state: ObjectId) {
         State::set_phase(state, Phase::Left);
-        let Some(node) = state.get::<Node>() else { return };
+        let Some(node) = state.node() else { return };
         if let Some(mut parent) = node.get_parent() {
             parent.remove_child(&node);
         }
         // Leaving the tree has run scripts.
-        state.get::<Node>().iter_mut().for_each(|node| node.queue_free());
+        state.node().iter_mut().for_each(|node| node.queue_free());
     }
 
     fn discard(&self, state: ObjectId) {
         State::set_phase(state, Phase::Left);
         // One with a parent goes with that: the automaton, or whoever took it while it waited.
-        if let Some(mut node) = state.get::<Node>().filter(|node| node.get_parent().is_none()) {
+        if let Some(mut node) = state.node().filter(|node| node.get_parent().is_none()) {
             node.queue_free();
         }
     }
@@ -91,8 +90,7 @@ impl Host<'_> {
 
 impl stack::Host<Handle, Value> for Host<'_> {
     fn can_push(&self, state: Handle) -> bool {
-        !state.id.is_gone()
-            && state.id.get::<Node>().is_some_and(|node| node.get_parent().is_none())
+        !state.id.is_gone() && state.id.node().is_some_and(|node| node.get_parent().is_none())
     }
 
     fn step(&self, step: Step<Handle, Value>) {

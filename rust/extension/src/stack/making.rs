@@ -1,7 +1,7 @@
 //! Making a state from a Script or PackedScene, and finding the one that a state was made from.
 
 use godot::builtin::{GString, StringName, Variant};
-use godot::classes::{Node, PackedScene, Script};
+use godot::classes::{PackedScene, Script};
 use godot::init::is_editor_hint;
 use godot::meta::ToGodot;
 use godot::obj::Gd;
@@ -87,8 +87,7 @@ pub fn load(path: &GString) -> Outcome {
 /// The path from which [`load`] and [`instantiate`] make this state again.
 pub fn path_of(state: ObjectId) -> Outcome<GString> {
     let script = state.script().try_to::<Gd<Script>>().ok();
-    let scene =
-        state.get::<Node>().map(|node| node.get_scene_file_path()).filter(|path| !path.is_empty());
+    let scene = state.node().map(|node| node.get_scene_file_path()).filter(|path| !path.is_empty());
     let Some(path) = scene.or_else(|| Some(script.as_ref()?.get_path())).filter(is_project_file)
     else {
         return refuse(

@@ -3,7 +3,6 @@
 use std::sync::{Arc, Weak};
 
 use godot::builtin::{StringName, VarDictionary, Variant};
-use godot::classes::Node;
 use godot::classes::notify::NodeNotification;
 use godot::meta::ToGodot;
 use parking_lot::Mutex;
@@ -32,7 +31,7 @@ impl State {
     /// Checks that `value` can be pushed, and reserves it for `automaton`.
     pub(super) fn claim(value: &Variant, automaton: &Arc<Automaton>) -> Outcome<Handle> {
         let id = ObjectId::of(value);
-        let (Some(state), Some(node)) = (ffi::instance_of::<Self>(id), id.get::<Node>()) else {
+        let (Some(state), Some(node)) = (ffi::instance_of::<Self>(id), id.node()) else {
             return Err(Refusal::expected(
                 "state",
                 "a new StackableState, such as MyState.new()",
@@ -41,7 +40,7 @@ impl State {
         };
         let holds_automaton = || {
             node.get_child_count() > 0
-                && automaton.id.get::<Node>().is_some_and(|own| node.is_ancestor_of(&own))
+                && automaton.id.node().is_some_and(|own| node.is_ancestor_of(&own))
         };
         let problem = if node.get_parent().is_some() {
             "has a parent"
@@ -93,11 +92,10 @@ impl State {
 
     /// Takes the automaton's owner, so that `%Name` works from `_enter_tree` and `@onready` on.
     fn share_owner(&self) {
-        let Some(automaton) = self.automaton().and_then(|automaton| automaton.id.get::<Node>())
-        else {
+        let Some(automaton) = self.automaton().and_then(|automaton| automaton.id.node()) else {
             return;
         };
-        if let (Some(owner), Some(mut node)) = (automaton.get_owner(), self.id.get::<Node>())
+        if let (Some(owner), Some(mut node)) = (automaton.get_owner(), self.id.node())
             && node.get_owner().is_none()
             && owner.is_ancestor_of(&node)
         {

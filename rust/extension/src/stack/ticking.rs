@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
 use godot::builtin::Variant;
-use godot::classes::{Engine, Node};
+use godot::classes::Engine;
 use godot::obj::Singleton;
 use parking_lot::Mutex;
 use pubsub_core::stack::Tick;
@@ -15,7 +15,7 @@ use pubsub_core::stack::Tick;
 use super::Automaton;
 use super::host::call_hook;
 use crate::error::{Outcome, Refusal, refuse};
-use crate::ffi::{self, ObjectId, name};
+use crate::ffi::{self, Copied, ObjectId, name};
 use crate::value::read;
 
 static PAUSED: Mutex<BTreeMap<ObjectId, Weak<Automaton>>> = Mutex::new(BTreeMap::new());
@@ -97,7 +97,7 @@ impl Automaton {
 
     fn switch_ticking(self: &Arc<Self>, is_on: bool) {
         self.ticking.is_on.store(is_on, Relaxed);
-        if let Some(mut node) = self.id.get::<Node>() {
+        if let Some(mut node) = self.id.node() {
             node.set_physics_process_internal(is_on && self.ticking.mode() == TickMode::Physics);
             node.set_process_internal(is_on && self.ticking.mode() == TickMode::Idle);
         }
@@ -107,7 +107,7 @@ impl Automaton {
     fn needs_paused_ticks(&self) -> bool {
         self.ticking.is_on.load(Relaxed)
             && !self.id.can_process()
-            && self.id.get::<Node>().is_some_and(|node| node.is_inside_tree())
+            && self.id.node().is_some_and(|node| node.is_inside_tree())
     }
 
     pub(super) fn follow_pause(self: &Arc<Self>) {
@@ -128,7 +128,10 @@ impl Automaton {
     }
 
     fn tick_by_itself(self: &Arc<Self>, mode: TickMode) {
-        self.tick(self.id.delta_time(mode == TickMode::Physics), ObjectId::can_process);
+        self.tick(
+            &Variant::from(self.id.delta_time(mode == TickMode::Physics)),
+            ObjectId::can_process,
+        );
     }
 
     pub(super) fn tick_by_hand(self: &Arc<Self>, delta: &Variant) -> Outcome<()> {
@@ -137,13 +140,18 @@ impl Automaton {
                 "called from inside one of its own hooks or signals; tick from outside, or use call_deferred.",
             );
         }
-        self.tick(read::seconds("delta", delta)?, |_| true);
+        let seconds = read::seconds("delta", delta)?;
+        let delta = if ffi::as_float(delta).is_some() {
+            Copied::new(delta)
+        } else {
+            Copied::new(&Variant::from(seconds))
+        };
+        self.tick(&delta, |_| true);
         Ok(())
     }
 
     #[inline]
-    fn tick(self: &Arc<Self>, delta: f64, may_tick: impl Fn(ObjectId) -> bool) {
-        let delta = Variant::from(delta);
+    fn tick(self: &Arc<Self>, delta: &Variant, may_tick: impl Fn(ObjectId) -> bool) {
         self.stack.tick(&self.host(), |state, tick| {
             let hook = match tick {
                 Tick::Every if state.has_physics_process => name!("physics_process"),
@@ -151,7 +159,7 @@ impl Automaton {
                 _ => return,
             };
             if may_tick(state.id) {
-                call_hook(state.id, hook, &[&delta]);
+                call_hook(state.id, hook, &[delta]).into_iter().for_each(ffi::release);
             }
         });
     }

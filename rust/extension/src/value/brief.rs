@@ -2,7 +2,7 @@
 //! holds, and run no script's `_to_string`.
 
 use godot::builtin::{AnyArray, AnyDictionary, GString, Variant, VariantType};
-use godot::classes::{Node, Script};
+use godot::classes::Script;
 
 use super::read;
 use crate::ffi::{self, ObjectId, name};
@@ -49,7 +49,7 @@ pub fn object(id: ObjectId) -> String {
     if let Some(script) = id.get::<Script>() {
         return script_name(&script).unwrap_or_else(|| format!("<{class}>"));
     }
-    let node_name = id.get::<Node>().map(|node| node.get_name()).filter(|name| !name.is_empty());
+    let node_name = id.node().map(|node| node.get_name()).filter(|name| !name.is_empty());
     let script = id.script().try_to().ok().and_then(|script| script_name(&script));
     let kind = script.unwrap_or_else(|| class.to_string());
     node_name.map_or_else(|| format!("<{kind}>"), |name| format!("{name}:<{kind}>"))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU16, Ordering::Relaxed};
 
 use godot::builtin::{AnyArray, Callable, StringName, Variant, VariantType};
-use godot::classes::{Object, Script};
+use godot::classes::Object;
 use godot::meta::ToGodot;
 use pubsub_core::table::Identity;
 
@@ -34,6 +34,8 @@ enum Form {
 
 struct General {
     callable: Value,
+    /// A hash that its bound and plain forms share.
+    function: u32,
     bound: Vec<Value>,
     unbound: usize,
     /// Only for the engine's own methods.
@@ -53,30 +55,39 @@ impl Callee {
     }
 
     /// A valid Callable.
+    #[inline]
     pub fn read(what: &str, value: &Variant) -> Outcome<Self> {
-        let callee = Self::from_callable(value).filter(|callee| match &callee.form {
-            Form::Method(_) => callee.object.exists(),
+        let is_valid = |callee: &Self| match &callee.form {
+            Form::Method(_) => true,
             Form::Callable(general) => general.callable.to::<Callable>().is_valid(),
-        });
+        };
+        let callee = Self::from_callable(value).filter(is_valid);
         callee.ok_or_else(|| {
             Refusal::expected(what, "a valid Callable, whose object and method exist", value)
         })
     }
 
     /// Any Callable, even one whose object is freed.
+    #[inline]
     pub fn from_callable(value: &Variant) -> Option<Self> {
-        let callable =
-            (ffi::type_of(value) == VariantType::CALLABLE).then(|| value.to::<Callable>())?;
-        let mut object = ObjectId::from(callable.object_id());
+        match ffi::as_method(value) {
+            Some((object, method)) if object.has_script_method(method) => {
+                Some(Self::method(object, method))
+            }
+            _ => (ffi::type_of(value) == VariantType::CALLABLE).then(|| Self::general(value))?,
+        }
+    }
+
+    fn general(value: &Variant) -> Option<Self> {
+        let callable: Callable = value.to();
+        let (mut object, mut function) =
+            (ObjectId::from(callable.object_id()), callable.hash_u32());
         let is_custom = callable.is_custom();
         // Asking an invalid lambda for its name would crash the engine.
         let method = (!is_custom || callable.is_valid())
             .then(|| callable.method_name())
             .flatten()
             .unwrap_or_default();
-        if !is_custom && (object.has_script_method(&method) || !object.exists()) {
-            return Some(Self::new(object, Form::Method(method)));
-        }
         let ask = |question| ffi::call_builtin(value, question, &[]).unwrap_or_default();
         let bound = ask(name!("get_bound_arguments")).try_to::<AnyArray>().ok()?;
         let bound: Vec<Value> = bound.iter_shared().map(ffi::Shared).collect();
@@ -84,8 +95,11 @@ impl Callee {
         let (mut signature, mut is_of_container) = (None, false);
         if let Some(target) = object.get::<Object>() {
             // Bound forms hash as the plain one does. A named lambda only shares a method's name.
-            let is_method = target.callable(&method).hash_u32() == callable.hash_u32();
-            let is_static = || target.clone().try_cast::<Script>().is_ok();
+            let is_method = target.callable(&method).hash_u32() == function;
+            let is_static = || target.is_class("Script");
+            if is_method {
+                function = hash_of(&method);
+            }
             if is_method && !object.has_script_method(&method) {
                 signature = object.class().and_then(|class| Signature::of(&class, &method));
             } else if !is_method && is_static() {
@@ -97,13 +111,19 @@ impl Callee {
             let text = value.to_string();
             is_of_container = text.contains("Array::") || text.starts_with("Dictionary::");
         }
-        let general =
-            General { callable: value.into(), bound, unbound, signature, is_of_container };
+        let general = General {
+            callable: value.into(),
+            function,
+            bound,
+            unbound,
+            signature,
+            is_of_container,
+        };
         Some(Self::new(object, Form::Callable(Box::new(general))))
     }
 
     /// Calls with the leading `args` that it takes. Nothing has run if this fails.
-    #[inline]
+    #[inline(always)]
     pub fn call(&self, args: &[&Variant]) -> Result<Variant, CallError> {
         if args.is_empty() && self.needs_one.load(Relaxed) {
             return self.call_with_null();
@@ -112,7 +132,7 @@ impl Callee {
         self.call_exactly(&args[..count]).or_else(|error| self.learn(error, count, args))
     }
 
-    #[inline]
+    #[inline(always)]
     fn call_exactly(&self, args: &[&Variant]) -> Result<Variant, CallError> {
         match &self.form {
             Form::Method(method) => self.object.call_unless_queued(method, args),
@@ -239,10 +259,14 @@ impl Callee {
         }
     }
 
-    /// The hashes by which the table finds it. `hash` is that of its Callable, or 0 without one.
-    pub fn identity(&self, hash: u32) -> Identity {
-        let Form::Callable(general) = &self.form else {
-            return Identity { object: self.object.0, function: hash, form: 0 };
+    /// The hashes by which the table finds it.
+    #[inline]
+    pub fn identity(&self) -> Identity {
+        let general = match &self.form {
+            Form::Method(method) => {
+                return Identity { object: self.object.0, function: hash_of(method), form: 0 };
+            }
+            Form::Callable(general) => general,
         };
         let own = general.is_of_container.then_some(&general.callable.0);
         let parts = own.into_iter().chain(general.bound.iter().map(|arg| &arg.0));
@@ -255,7 +279,7 @@ impl Callee {
             };
             form.wrapping_mul(31).wrapping_add(hash).wrapping_add(1)
         });
-        Identity { object: self.object.0, function: hash, form }
+        Identity { object: self.object.0, function: general.function, form }
     }
 
     /// Whether nothing is bound or unbound.
@@ -296,6 +320,10 @@ impl Callee {
             _ => false,
         }
     }
+}
+
+fn hash_of(method: &StringName) -> u32 {
+    (ffi::name_address(method) >> 3) as u32
 }
 
 /// Counts defaults but not bound arguments, so it can be negative.

@@ -1,10 +1,13 @@
 //! Turns a value into the words by which the core compares keys.
 
+use std::rc::Rc;
+
 use godot::builtin::*;
 use godot::meta::FromGodot;
 use pubsub_core::key::NOT_TEXT;
 use smallvec::SmallVec;
 
+use super::names::{self, Name};
 use super::{brief, read};
 use crate::error::{Outcome, refuse};
 use crate::ffi::{self, ObjectId, Value};
@@ -18,7 +21,9 @@ type Words = SmallVec<[u32; 8]>;
 /// A checked key or service id. Text is not copied.
 pub enum Key<'a> {
     Borrowed(&'a [u32]),
+    Remembered(Rc<Name>),
     Name(GString),
+    Int([u32; 3]),
     Encoded(Words),
 }
 
@@ -31,24 +36,28 @@ enum Flaw {
 
 impl<'a> Key<'a> {
     /// `what` names the argument in an error.
-    #[inline]
+    #[inline(always)]
     pub fn read(what: &str, value: &'a Variant) -> Outcome<Self> {
         if let Some(name) = ffi::as_name(value) {
-            Ok(Self::Name(name.into()))
+            Ok(names::find(name).map_or_else(|| Self::Name(name.into()), Self::Remembered))
         } else if let Some(text) = ffi::as_string(value) {
             Ok(Self::Borrowed(ffi::code_points(text)))
+        } else if let Some(int) = ffi::as_int(value).or_else(|| whole_float(value)) {
+            Ok(Self::Int([NOT_TEXT | VariantType::INT.ord as u32, int as u32, (int >> 32) as u32]))
         } else {
             Self::encode(what, value)
         }
     }
 
+    /// The key as a Variant that no script can change, if there is one already.
+    #[inline]
+    pub fn stable(&self) -> Option<&Variant> {
+        if let Self::Remembered(name) = self { Some(&name.variant) } else { None }
+    }
+
     fn encode(what: &str, value: &Variant) -> Outcome<Self> {
         let mut encoder = Encoder::default();
-        if let Some(int) = ffi::as_int(value).or_else(|| whole_float(value)) {
-            encoder.tag(VariantType::INT);
-            encoder.wide(int as u64);
-            return Ok(Self::Encoded(encoder.0));
-        }
+
         let problem = if read::is_null(value) {
             "; pass a String, a number or any other value"
         } else if ffi::type_of(value) == VariantType::SIGNAL {
@@ -71,7 +80,9 @@ impl<'a> Key<'a> {
     pub fn words(&self) -> &[u32] {
         match self {
             Self::Borrowed(words) => words,
+            Self::Remembered(name) => &name.words,
             Self::Name(text) => ffi::code_points(text),
+            Self::Int(words) => words,
             Self::Encoded(words) => words,
         }
     }
@@ -129,7 +140,7 @@ pub fn to_variant(words: &[u32]) -> Variant {
 }
 
 fn whole_float(value: &Variant) -> Option<i64> {
-    let float: f64 = (ffi::type_of(value) == VariantType::FLOAT).then(|| value.to())?;
+    let float = ffi::as_float(value)?;
     (float.fract() == 0.0 && (-(2f64.powi(63))..2f64.powi(63)).contains(&float))
         .then_some(float as i64)
 }

@@ -3,6 +3,7 @@
 pub mod brief;
 pub mod callee;
 pub mod key;
+pub mod names;
 pub mod read;
 pub mod script;
 mod signature;

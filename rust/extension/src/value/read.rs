@@ -39,7 +39,7 @@ pub fn flag(what: &str, value: &Variant) -> Outcome<bool> {
 /// An int or a float from 0 up.
 #[inline]
 pub fn seconds(what: &str, value: &Variant) -> Outcome<f64> {
-    let number = ffi::as_int(value).map(|int| int as f64).or_else(|| value.try_to().ok());
+    let number = ffi::as_int(value).map(|int| int as f64).or_else(|| ffi::as_float(value));
     let seconds = number.filter(|&number| number >= 0.0);
     seconds.ok_or_else(|| Refusal::expected(what, "a number of seconds from 0 up", value))
 }
