@@ -10,6 +10,9 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The addon's folder, in the checkout and in every Godot project.
 pub const ADDON: &str = "addons/pubsub";
 
+/// The class reference, which the library hands to the editor.
+pub const HELP: &str = "rust/extension/help";
+
 /// The scripts and programs that xtask's own checks run.
 pub const FIXTURES: &str = "rust/xtask/fixtures";
 

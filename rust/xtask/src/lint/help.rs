@@ -13,7 +13,7 @@ use crate::stage::Stage;
 use crate::transcript::{Limit, Transcript};
 use crate::{files, repo};
 
-/// Whether each class and member, by its title, has a description.
+/// Whether each class and member, by its title, has a description and an example.
 type Entries = BTreeMap<String, bool>;
 
 pub fn complete(godot: &Godot, library: &Library) -> Result<()> {
@@ -25,15 +25,15 @@ pub fn complete(godot: &Godot, library: &Library) -> Result<()> {
 
     let registered = read(&stage.project().join("doc_classes"))?;
     ensure!(!registered.is_empty(), "the library registered no class");
-    let faults = faults(&registered, &read(&repo::path("rust/extension/help"))?);
-    ensure!(faults.is_empty(), "rust/extension/help is out of step\n{}", faults.join("\n"));
+    let faults = faults(&registered, &read(&repo::path(repo::HELP))?);
+    ensure!(faults.is_empty(), "{} is out of step\n{}", repo::HELP, faults.join("\n"));
     Ok(())
 }
 
 fn faults(registered: &Entries, help: &Entries) -> Vec<String> {
     let undescribed = registered.keys().filter(|title| help.get(*title) != Some(&true));
     let stale = help.keys().filter(|title| !registered.contains_key(*title));
-    let undescribed = undescribed.map(|title| format!("not described: {title}"));
+    let undescribed = undescribed.map(|title| format!("no description or example: {title}"));
     undescribed.chain(stale.map(|title| format!("not registered: {title}"))).collect()
 }
 
@@ -65,7 +65,9 @@ fn entries(xml: &str) -> Result<Entries> {
             _ => format!("{kind} {class}.{}", name(node)),
         };
         let text = description.and_then(|node| node.text()).unwrap_or_default();
-        entries.insert(title, !text.trim().is_empty());
+        let (prose, example) = text.split_once("[codeblock]").unwrap_or((text, ""));
+        entries
+            .insert(title, !prose.trim().is_empty() && (kind == "constant" || !example.is_empty()));
     }
     Ok(entries)
 }
@@ -86,14 +88,14 @@ mod tests {
     fn blank_missing_and_stale_entries_are_all_named() {
         let registered = r#"<class name="A"><method name="go"><param name="to"/></method>
             <method name="__get"/><member name="size"/><signal name="done"/></class>"#;
-        let help = r#"<class name="A"><description>A.</description><member name="size"> </member>
-            <method name="go"><param name="to"/><description>Goes.</description></method>
+        let help = r#"<class name="A"><description>A.[codeblock]a</description><member name="size">Size.</member>
+            <method name="go"><param name="to"/><description>Goes.[codeblock]a</description></method>
             <constant name="OLD">Old.</constant></class>"#;
         assert_eq!(
             faults(&entries(registered).unwrap(), &entries(help).unwrap()),
             [
-                "not described: member A.size",
-                "not described: signal A.done()",
+                "no description or example: member A.size",
+                "no description or example: signal A.done()",
                 "not registered: constant A.OLD"
             ]
         );

@@ -1,6 +1,6 @@
-//! Compiles every GDScript block of the README and the manual, so that none can rot.
+//! Compiles every GDScript block of the README, the manual and the F1 help, so that none can rot.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use fs_err as fs;
@@ -16,11 +16,20 @@ pub fn compile(godot: &Godot, library: &Library) -> Result<()> {
     let stage = Stage::empty(godot, "manual")?;
     stage.add_addon(library)?;
     stage.add_autoload()?;
-    let pages = files::list_of_type(&repo::path("docs"), "md")?;
-    let pages = pages.iter().map(|page| Path::new("docs").join(page)).chain(["README.md".into()]);
+    let mut pages = vec![PathBuf::from("README.md")];
+    for (folder, extension) in [("docs", "md"), (repo::HELP, "xml")] {
+        let found = files::list_of_type(&repo::path(folder), extension)?;
+        pages.extend(found.iter().map(|page| Path::new(folder).join(page)));
+    }
     let mut count = 0;
     for page in pages {
-        for (line, script) in scripts(&fs::read_to_string(repo::root().join(&page))?) {
+        let mut text = fs::read_to_string(repo::root().join(&page))?;
+        if page.starts_with(repo::HELP) {
+            let document = roxmltree::Document::parse(&text)?;
+            let texts = document.descendants().filter(|node| node.is_text());
+            text = texts.filter_map(|node| node.text()).collect();
+        }
+        for (line, script) in scripts(&text) {
             // Godot's errors name this file, and so the page and the line of the block.
             stage.write(&format!("{}_line_{line}.gd", files::with_slashes(&page)), &script)?;
             count += 1;
@@ -32,7 +41,10 @@ pub fn compile(godot: &Godot, library: &Library) -> Result<()> {
 
 /// Each block as a whole script, with the line that it starts on.
 fn scripts(page: &str) -> Vec<(usize, String)> {
-    let block = Regex::new(r"(?ms)^( *)```gdscript\n(.*?)^ *```").expect("the pattern is valid");
+    let block = Regex::new(
+        r"(?ms)^([ \t]*)(?:```gdscript|\[codeblock])\n(.*?)^[ \t]*(?:```|\[/codeblock])",
+    )
+    .expect("the pattern is valid");
     let script = |found: regex::Captures| {
         let line = page[..found.get_match().start()].lines().count() + 1;
         // A block in a list item is indented with it.
