@@ -1,6 +1,6 @@
 extends Node
-## Prints the benchmark as Markdown tables. `--filter=text` keeps the rows that contain the text, and
-## `--probe` runs those that need the probe build instead of the others.
+## Prints the benchmark as Markdown tables. `--filter=text` keeps the rows that contain the text,
+## and `--probe` runs those that need the probe build instead of the others.
 
 const GROUPS: Array[String] = [
 	"publish", "shapes", "subscribe", "queues", "values", "broadcasts", "stack", "game_mix"

@@ -59,7 +59,9 @@ func report(work: String, peer: String, goal: float, ours: float, theirs: float,
 		_has_header = true
 		print("\n### %s\n" % name.capitalize())
 		print("| work | peer | ours | peer's | ratio | goal |\n|---|---|--:|--:|--:|---|")
-	var verdict := "" if goal == 0.0 else "%s%s" % [goal, "" if theirs / ours >= goal else " **short**"]
+	var verdict := (
+		"" if goal == 0.0 else "%s%s" % [goal, "" if theirs / ours >= goal else " **short**"]
+	)
 	var cells := [work, peer, ours, unit, theirs, unit, theirs / ours, verdict]
 	print("| %s | %s | %.0f %s | %.0f %s | %.2f | %s |" % cells)
 

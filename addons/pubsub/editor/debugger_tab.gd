@@ -128,7 +128,9 @@ func _show_snapshot(snapshot: Dictionary) -> void:
 		rows.append([row[0], row[1], row[2][0], row[3], row[4], row[2]])
 	var count: int = snapshot.get("subscription_count", 0)
 	var title: String = "Subscriptions (%d of %d)" % [rows.size(), count]
-	views.set_tab_title(subscriptions.get_index(false), title if count > rows.size() else "Subscriptions")
+	views.set_tab_title(
+		subscriptions.get_index(false), title if count > rows.size() else "Subscriptions"
+	)
 	subscriptions.show_rows(rows)
 	var tables: Dictionary[String, Table] = {"keys": keys, "services": services, "sticky": sticky}
 	for field: String in tables:

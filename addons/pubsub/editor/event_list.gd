@@ -78,7 +78,9 @@ func _add_row(event: Dictionary) -> void:
 	var item: TreeItem = events.create_item(null if _causes.is_empty() else _causes[-1])
 	var heard: String = str(event.heard) if event.heard > 0 else "nobody"
 	var payload: String = "" if event.payload == "null" else event.payload
-	events.fill(item, [key, event.frame, event.kind, event.sender, payload, heard, event.usec, event])
+	events.fill(
+		item, [key, event.frame, event.kind, event.sender, payload, heard, event.usec, event]
+	)
 	if event.heard == 0:
 		for column: int in [KEY_COLUMN, HEARD_COLUMN]:
 			item.set_custom_color(column, get_theme_color(&"warning_color", &"Editor"))

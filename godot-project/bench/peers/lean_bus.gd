@@ -1,3 +1,4 @@
+# gdlint: disable=max-public-methods
 extends Node
 ## What a careful user would write in GDScript. It does nothing that PubSub does not.
 

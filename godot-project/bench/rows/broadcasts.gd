@@ -53,7 +53,9 @@ func _receivers(size: int) -> void:
 func _patterns(size: int) -> void:
 	reset(1)
 	for number in size:
-		var pattern: String = ["*_%d_died", "boss_%d_*", "*_%d_*_spawned"][(number + 1) % 3] % number
+		var pattern: String = (
+			["*_%d_died", "boss_%d_*", "*_%d_*_spawned"][(number + 1) % 3] % number
+		)
 		bus.add_receiver(self, "", pattern, listeners[0].receive)
 		lean.patterns.append(pattern)
 		lean.pattern_callbacks.append(listeners[0].receive)

@@ -1,5 +1,5 @@
 extends "../rows.gd"
-## 5,000 entities, each listening to 3 of 200 keys. Each frame 50 die, 50 spawn and 100 events go out.
+## 5,000 entities listen to 3 of 200 keys each. Per frame 50 die, 50 spawn and 100 events go out.
 
 const ENTITIES := 5000
 const KEYS := 200

@@ -1,5 +1,5 @@
 extends "../rows.gd"
-## Other keys, argument counts, options and call sites, each with 3 listeners unless it says otherwise.
+## Other keys, argument counts, options and call sites, with 3 listeners unless a row says more.
 
 signal nothing_happened
 signal six_happened(a: int, b: int, c: int, d: int, e: int, f: int)
@@ -33,7 +33,9 @@ func _with_option(option: String) -> void:
 	var lean_when := func(count: int) -> void:
 		for index in count:
 			lean.publish_when(key, index, conditions)
-	await compare("option " + option, "lean bus", 1.0, _ours, lean_when if option == "when" else _lean)
+	await compare(
+		"option " + option, "lean bus", 1.0, _ours, lean_when if option == "when" else _lean
+	)
 
 
 func _argument_counts() -> void:

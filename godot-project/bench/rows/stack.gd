@@ -59,7 +59,9 @@ func run() -> void:
 	_build(Both, LeanBoth)
 	await compare("tick, 4 states with both hooks", PEER, 1.2, tick, lean_tick)
 	var work := "push and pop, making the state"
-	await compare(work, PEER, 0.8, _push_and_pop.bind(ours, Top), _push_and_pop.bind(theirs, LeanTop))
+	await compare(
+		work, PEER, 0.8, _push_and_pop.bind(ours, Top), _push_and_pop.bind(theirs, LeanTop)
+	)
 	var reads := {"get_active_state": _get_top, "is_active_state": _ask, "blackboard": _read}
 	for read: String in reads:
 		await compare(read, PEER, 1.0, reads[read].bind(ours), reads[read].bind(theirs))
@@ -122,6 +124,7 @@ func _frame(automaton_type: Variant, type: Script) -> float:
 	add_child(watches[1])
 	await get_tree().physics_frame
 	var times := []
+	listeners[0].calls = 0
 	for frame in 61:
 		await get_tree().physics_frame
 		times.append(watches[1].usec - watches[0].usec)

@@ -28,7 +28,9 @@ func test_every_declared_signal_is_sent_once_by_its_object():
 	events.card_played.emit("ace")
 	events.moved.emit(1, 2, 3)
 	events.renamed.emit()
-	expect_heard([[events, "inherited", null], [events, "card_played", "ace"], [events, "moved", [1, 2, 3]]])
+	expect_heard(
+		[[events, "inherited", null], [events, "card_played", "ace"], [events, "moved", [1, 2, 3]]]
+	)
 
 
 func test_a_hundred_signals_of_any_argument_count():

@@ -3,9 +3,17 @@ extends "res://tests/support/bus_case.gd"
 
 func test_patterns():
 	for row in [
-		["*_died", "orc_died", true], ["*_died", "orc_Died", false], ["a*b*c", "abc", true],
-		["a*a", "a", false], ["a|*b|a*", "ab", true], ["a?c", "abc", false], ["[a]", "[a]", true],
-		["*", "", true], ["*", 5, false], ["é*", &"été", true], ["a|b", "a|b", false],
+		["*_died", "orc_died", true],
+		["*_died", "orc_Died", false],
+		["a*b*c", "abc", true],
+		["a*a", "a", false],
+		["a|*b|a*", "ab", true],
+		["a?c", "abc", false],
+		["[a]", "[a]", true],
+		["*", "", true],
+		["*", 5, false],
+		["é*", &"été", true],
+		["a|b", "a|b", false],
 		["*a".repeat(200) + "b", "a".repeat(5000), false],
 	]:
 		var id := bus.subscribe_pattern(row[0], note)

@@ -72,8 +72,11 @@ func test_a_receiver_ends_with_its_owner():
 func test_refused_calls_still_chain_and_keep_the_former_receiver():
 	bus.add_receiver(self, "name", "*", ear().receive)
 	for args in [
-		[null, "name", "*", note], [self, 5, "*", note], [self, "name", "", note],
-		[self, "name", "*", Callable()], [self, "name", "*", note, {owner = self}],
+		[null, "name", "*", note],
+		[self, 5, "*", note],
+		[self, "name", "", note],
+		[self, "name", "*", Callable()],
+		[self, "name", "*", note, {owner = self}],
 	]:
 		same(bus.callv("add_receiver", args), bus)
 		expect_error(["add_receiver"])

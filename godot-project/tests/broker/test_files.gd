@@ -51,7 +51,11 @@ func test_files_as_people_save_them():
 		bom + RULES.to_utf8_buffer(),
 		RULES.replace("\n", "\r\n").to_utf8_buffer(),
 		RULES.replace("}\n]\n}", "},\n],\n},").to_utf8_buffer(),
-		RULES.replace('{"ex', '{"filter_field": "", "filter_value": "", "script_file": null, "ex').to_utf8_buffer(),
+		(
+			RULES
+			. replace('{"ex', '{"filter_field": "", "filter_value": "", "script_file": null, "ex')
+			. to_utf8_buffer()
+		),
 		RULES.replace('"on_hit"', '"on_die": null, "on_flee": [], "on_hit"').to_utf8_buffer(),
 	]:
 		same(load_bytes(bytes), OK)
@@ -69,7 +73,9 @@ func test_a_bad_file_names_the_place_and_leaves_the_former_rules():
 		[RULES.replace("}\n]", ', "is_override": "yes"}\n]'), "is_override"],
 		[RULES.replace("]\n", '],\n"on_hit": []'), 'line 6: "on_hit" is there twice'],
 		[RULES.replace("[", "").replace("]", ""), "a list"],
-		["[]", "Dictionary"], ["", "line 1"], ["[".repeat(100_000), "line 1"],
+		["[]", "Dictionary"],
+		["", "line 1"],
+		["[".repeat(100_000), "line 1"],
 		[RULES + " ".repeat(4 << 20), "4 MiB"],
 	]:
 		check(load_bytes(row[0].to_utf8_buffer()) != OK)

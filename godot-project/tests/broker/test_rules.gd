@@ -56,9 +56,15 @@ func test_handled_stops_the_chain_and_the_event():
 
 func test_filters():
 	for row in [
-		["race", "orc*|elf", true], ["race", "orc", false], ["race", 3, false], ["level", 3.0, true],
-		["level", "3", false], ["data.group.name", "n*", true], ["data.missing.name", "*", false],
-		["position.x", 0, true], ["missing", null, false],
+		["race", "orc*|elf", true],
+		["race", "orc", false],
+		["race", 3, false],
+		["level", 3.0, true],
+		["level", "3", false],
+		["data.group.name", "n*", true],
+		["data.missing.name", "*", false],
+		["position.x", 0, true],
+		["missing", null, false],
 	]:
 		broker.clear()
 		add("Node", "ran", {filter_field = row[0], filter_value = row[1]})
@@ -68,7 +74,9 @@ func test_filters():
 
 func test_every_kind_of_action():
 	for action in [
-		FIXTURES + "grunt.gd", load(FIXTURES + "tally.gd"), "mark(bc.data.amount + level)",
+		FIXTURES + "grunt.gd",
+		load(FIXTURES + "tally.gd"),
+		"mark(bc.data.amount + level)",
 		"self.mark(bc.title)"
 	]:
 		check(broker.register("TestMonster", "on_hit", action) > 0)
@@ -126,11 +134,17 @@ func test_a_new_broker_replaces_the_former_and_starts_stopped():
 
 func test_bad_rules_are_errors():
 	for row in [
-		["Monstr", "k", note, {}, "Monstr"], [5, "k", note, {}, "type"], ["Node", 5, note, {}, "title"],
-		["Node", "k", 5, {}, "action"], ["Node", "k", Callable(), {}, "action"],
-		["Node", "k", "level = 1", {}, "parse"], ["Node", "k", "mark(1) mark(2)", {}, "parse"],
-		["Node", "k", "1) + (2", {}, "parse"], ["Node", "k", "(".repeat(100_000), {}, "1000"],
-		["Node", "k", "res://missing.gd", {}, "missing.gd"], ["Node", "k", TestBoss, {}, "run("],
+		["Monstr", "k", note, {}, "Monstr"],
+		[5, "k", note, {}, "type"],
+		["Node", 5, note, {}, "title"],
+		["Node", "k", 5, {}, "action"],
+		["Node", "k", Callable(), {}, "action"],
+		["Node", "k", "level = 1", {}, "parse"],
+		["Node", "k", "mark(1) mark(2)", {}, "parse"],
+		["Node", "k", "1) + (2", {}, "parse"],
+		["Node", "k", "(".repeat(100_000), {}, "1000"],
+		["Node", "k", "res://missing.gd", {}, "missing.gd"],
+		["Node", "k", TestBoss, {}, "run("],
 		["Node", "k", note, {override = true}, "override"],
 		["Node", "k", note, {filter_value = 1}, "filter_field"],
 	]:

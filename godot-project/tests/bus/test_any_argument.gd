@@ -8,7 +8,9 @@ class Stray:
 
 func values() -> Array:
 	var cycle := {}
-	var all := [freed_node(), self, RefCounted.new(), note, ready, -1, 1 << 62, NAN, INF, "*", cycle]
+	var all := [
+		freed_node(), self, RefCounted.new(), note, ready, -1, 1 << 62, NAN, INF, "*", cycle
+	]
 	for type in TYPE_MAX:
 		all.append(type_convert(null, type))
 	return all
@@ -16,9 +18,19 @@ func values() -> Array:
 
 func plausible(parameter: String) -> Variant:
 	var by_name := {
-		listener = func(): pass, callback = func(): pass, action = func(): pass, options = {},
-		owner = self, from = self, source = renamed, type = "Node", timeout = 0, usec = 1, delta = 1,
-		capacity = 1, rule_id = 1,
+		listener = func(): pass,
+		callback = func(): pass,
+		action = func(): pass,
+		options = {},
+		owner = self,
+		from = self,
+		source = renamed,
+		type = "Node",
+		timeout = 0,
+		usec = 1,
+		delta = 1,
+		capacity = 1,
+		rule_id = 1,
 	}
 	return by_name.get(parameter, "k")
 
@@ -39,9 +51,14 @@ func test_no_call_crashes_or_gives_more_than_one_error():
 					args[position] = value
 					if target is Script:
 						pda.replace_state(Stray.new())
-					(pda.get_active_state() if target is Script else target).callv(method.name, args)
+					(pda.get_active_state() if target is Script else target).callv(
+						method.name, args
+					)
 					var errors := take_errors()
-					check(errors.size() <= 1 and not "panic" in str(errors), "%s: %s" % [method.name, errors])
+					check(
+						errors.size() <= 1 and not "panic" in str(errors),
+						"%s: %s" % [method.name, errors]
+					)
 					_error_log.take_warnings()
 					bus.clear()
 					call_count += 1

@@ -20,24 +20,75 @@ func test_whole_floats_are_ints_and_bools_are_neither():
 
 func test_every_pair_of_keys_compares_as_godot_does():
 	var values := [
-		1, 1.0, 0.0, -0.0, true, null, "a", &"a", ^"a", "", [], [1], [[1], 2], [[1, 2]], {},
-		{a = 1, b = 2}, {"b": 2, "a": 1}, {a = 1.0, b = 2}, {1: 1}, {1.0: 1},
-		Vector2.ONE, Vector2(1, 2), Vector2i.ONE, Vector3.ONE, Vector3i.ONE, Vector4.ONE,
-		Vector4i.ONE, Rect2(1, 2, 3, 4), Rect2i(1, 2, 3, 4), Rect2(1, 2, 3, 5), Plane.PLANE_XY,
-		Quaternion.IDENTITY, AABB(), Basis.FLIP_X, Basis.FLIP_Y, Transform2D.FLIP_X,
-		Transform3D.FLIP_X, Transform3D.FLIP_X.translated(Vector3.UP), Projection.IDENTITY,
-		Color.RED, Color.BLUE, RID(), self, bus, note, expect_heard, ready, tree_exited,
-		PackedByteArray([1]), PackedByteArray([2]), PackedInt32Array([1]), PackedInt64Array([1]),
-		PackedInt64Array([1 + (1 << 32)]), PackedFloat32Array([1]), PackedFloat64Array([1]),
-		PackedStringArray(["a", "b"]), PackedStringArray(["ab"]), PackedColorArray([Color.RED]),
-		PackedVector2Array([Vector2.ONE]), PackedVector3Array([Vector3.ONE]),
+		1,
+		1.0,
+		0.0,
+		-0.0,
+		true,
+		null,
+		"a",
+		&"a",
+		^"a",
+		"",
+		[],
+		[1],
+		[[1], 2],
+		[[1, 2]],
+		{},
+		{a = 1, b = 2},
+		{"b": 2, "a": 1},
+		{a = 1.0, b = 2},
+		{1: 1},
+		{1.0: 1},
+		Vector2.ONE,
+		Vector2(1, 2),
+		Vector2i.ONE,
+		Vector3.ONE,
+		Vector3i.ONE,
+		Vector4.ONE,
+		Vector4i.ONE,
+		Rect2(1, 2, 3, 4),
+		Rect2i(1, 2, 3, 4),
+		Rect2(1, 2, 3, 5),
+		Plane.PLANE_XY,
+		Quaternion.IDENTITY,
+		AABB(),
+		Basis.FLIP_X,
+		Basis.FLIP_Y,
+		Transform2D.FLIP_X,
+		Transform3D.FLIP_X,
+		Transform3D.FLIP_X.translated(Vector3.UP),
+		Projection.IDENTITY,
+		Color.RED,
+		Color.BLUE,
+		RID(),
+		self,
+		bus,
+		note,
+		expect_heard,
+		ready,
+		tree_exited,
+		PackedByteArray([1]),
+		PackedByteArray([2]),
+		PackedInt32Array([1]),
+		PackedInt64Array([1]),
+		PackedInt64Array([1 + (1 << 32)]),
+		PackedFloat32Array([1]),
+		PackedFloat64Array([1]),
+		PackedStringArray(["a", "b"]),
+		PackedStringArray(["ab"]),
+		PackedColorArray([Color.RED]),
+		PackedVector2Array([Vector2.ONE]),
+		PackedVector3Array([Vector3.ONE]),
 		PackedVector4Array([Vector4.ONE]),
 	]
 	for index in values.size():
 		bus.subscribe([values[index]], ear(index).hear)
 	for value in values:
 		bus.publish([value])
-		expect_heard(range(values.size()).filter(func(at): return [values[at]] == [value]), str(value))
+		expect_heard(
+			range(values.size()).filter(func(at): return [values[at]] == [value]), str(value)
+		)
 
 
 func test_a_container_counts_by_the_value_it_had():
@@ -83,8 +134,13 @@ func test_bad_keys_are_errors_that_change_nothing():
 	for level in 40:
 		wide = [wide, wide]
 	var causes := [
-		[null, "null"], [NAN, "NaN"], [Vector2(NAN, 0), "NaN"], [freed_node(), "freed"],
-		[[freed_node()], "freed"], [cycle, "holds itself"], [wide, "smaller key"],
+		[null, "null"],
+		[NAN, "NaN"],
+		[Vector2(NAN, 0), "NaN"],
+		[freed_node(), "freed"],
+		[[freed_node()], "freed"],
+		[cycle, "holds itself"],
+		[wide, "smaller key"],
 	]
 	for cause in causes:
 		same(bus.subscribe(cause[0], note), 0)

@@ -105,8 +105,14 @@ func test_engine_methods_are_checked_before_each_call():
 	bus.publish("hide", 1, 2)
 	bus.publish("adopt", Node.new())
 	for call in [
-		["turn", "text"], ["turn"], ["move"], ["move", node], ["bound", 5], ["insert", 0],
-		["adopt", RefCounted.new()], ["adopt", freed_node()],
+		["turn", "text"],
+		["turn"],
+		["move"],
+		["move", node],
+		["bound", 5],
+		["insert", 0],
+		["adopt", RefCounted.new()],
+		["adopt", freed_node()],
 	]:
 		bus.publish.callv(call)
 		expect_error(['"%s"' % call[0]])

@@ -90,8 +90,13 @@ func test_pause_stops_only_those_who_ask():
 
 func test_bad_options_are_errors():
 	var wrong := {
-		priorty = 1, priority = "high", once = 1, with_key = "yes", owner = freed_node(),
-		from = null, when = true
+		priorty = 1,
+		priority = "high",
+		once = 1,
+		with_key = "yes",
+		owner = freed_node(),
+		from = null,
+		when = true
 	}
 	for option in wrong:
 		same(bus.subscribe("k", note, {option: wrong[option]}), 0)

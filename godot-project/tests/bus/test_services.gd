@@ -7,7 +7,10 @@ func test_register_replace_and_unregister():
 	bus.register_service("", false)
 	same([bus.get_service(1.0), bus.get_service(&""), bus.has_service("")], [self, false, true])
 	bus.register_service(1, "replaced")
-	same([bus.get_service(1), bus.unregister_service(1), bus.has_service(1)], ["replaced", true, false])
+	same(
+		[bus.get_service(1), bus.unregister_service(1), bus.has_service(1)],
+		["replaced", true, false]
+	)
 
 
 func test_a_ref_counted_is_kept_and_a_freed_node_is_absent():
@@ -40,7 +43,9 @@ func test_clear_empties_everything_but_leaves_the_broker_stopped():
 	bus.clear()
 	var stats := bus.get_stats()
 	same([stats.subscriptions, stats.services, stats.sticky, stats.pending], [0, 0, 0, 0])
-	same([bus.get_broker(), broker.is_running(), bus.remove_receiver("name")], [broker, false, false])
+	same(
+		[bus.get_broker(), broker.is_running(), bus.remove_receiver("name")], [broker, false, false]
+	)
 	broker.start()
 	bus.send(self, "k")
 	expect_heard(["k"])

@@ -13,7 +13,9 @@ class EarlyBird:
 
 
 func test_a_workers_events_arrive_on_the_main_thread_in_its_order():
-	bus.subscribe("k", func(value): note([value, OS.get_thread_caller_id() == OS.get_main_thread_id()]))
+	bus.subscribe(
+		"k", func(value): note([value, OS.get_thread_caller_id() == OS.get_main_thread_id()])
+	)
 	on_worker(
 		func():
 			bus.publish("k", 1)
@@ -33,8 +35,12 @@ func test_calls_that_need_listeners_are_errors_on_a_worker():
 	bus.subscribe("k", note)
 	bus.publish_async("k")
 	for call in [
-		["publish_instant", ["k"], []], ["publish_to_random", ["k"], false], ["process", [], false],
-		["process_for", [1], 0], ["wait_for", ["k"], null], ["wait_for_service", ["k"], null],
+		["publish_instant", ["k"], []],
+		["publish_to_random", ["k"], false],
+		["process", [], false],
+		["process_for", [1], 0],
+		["wait_for", ["k"], null],
+		["wait_for_service", ["k"], null],
 		["publish_and_wait", ["k"], []],
 	]:
 		same(on_worker(bus.callv.bind(call[0], call[1])), call[2])

@@ -4,7 +4,9 @@ extends "res://tests/support/stack_case.gd"
 func test_push_and_pop_in_order():
 	given(["a"])
 	note_signals()
-	var top := Spy.new("b", {pushed = func(state): note([state.get_parent() == pda, state.pda == pda])})
+	var top := Spy.new(
+		"b", {pushed = func(state): note([state.get_parent() == pda, state.pda == pda])}
+	)
 	top.state_finished.connect(func(result): note("finished %s" % result))
 	pda.push_state_to_stack(top)
 	expect_heard(["a deactivated", "b pushed", [true, true], "+b", "=b"])
@@ -36,7 +38,17 @@ func test_covered_states_end_when_they_are_on_top_again():
 	note_signals()
 	states[3].finish_state()
 	expect_heard(
-		["d popped", "-d <null>", "c popped", "-c first", "b popped", "-b <null>", "next pushed", "+next", "=next"]
+		[
+			"d popped",
+			"-d <null>",
+			"c popped",
+			"-c first",
+			"b popped",
+			"-b <null>",
+			"next pushed",
+			"+next",
+			"=next"
+		]
 	)
 	states[3].finish_state()
 	same(stack(), ["a", "next"])

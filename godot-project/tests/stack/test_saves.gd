@@ -13,7 +13,17 @@ func test_a_version_1_save_restores_whole():
 	given(["old"])
 	note_signals()
 	same(pda.restore_stack(version_1()), OK)
-	same(heard.slice(0, 6), ["old popped", "-old <null>", "bottom restored", "+bottom", "bottom deactivated", "replaced restored"])
+	same(
+		heard.slice(0, 6),
+		[
+			"old popped",
+			"-old <null>",
+			"bottom restored",
+			"+bottom",
+			"bottom deactivated",
+			"replaced restored"
+		]
+	)
 	same(heard.filter(func(line): return line.begins_with("=")), ["=top"])
 	same(pda.blackboard, {"selected": ^"Units/Archer", "turn": 3})
 	same(pda.save_stack(), version_1())
@@ -70,7 +80,11 @@ func test_what_cannot_be_saved_is_an_error_that_shows_where():
 	state.saved = {target = self}
 	same(pda.save_stack(), {})
 	expect_error(["spy.gd", '["target"]', "NodePath"])
-	for row in [[Inner.new(), "res://"], [StackableState.new(), "res://"], [load(FIXTURES + "needy.gd").new(1), "_init"]]:
+	for row in [
+		[Inner.new(), "res://"],
+		[StackableState.new(), "res://"],
+		[load(FIXTURES + "needy.gd").new(1), "_init"]
+	]:
 		pda.replace_state(row[0])
 		same(pda.save_stack(), {})
 		expect_error(["save_stack", row[1]])
@@ -84,13 +98,20 @@ func test_changes_asked_for_while_saving_come_after():
 
 func test_a_bad_save_names_the_cause_and_changes_nothing():
 	given(["running"])
-	var saves := [[null, "truncated"], [{}, "version"], [version_1().merged({"version": 2}, true), "update"]]
+	var saves := [
+		[null, "truncated"], [{}, "version"], [version_1().merged({"version": 2}, true), "update"]
+	]
 	saves.append([{version = 1, states = []}, "blackboard"])
 	for row in [
-		["path", "user://evil.gd", "res://"], ["path", "res://../spy.gd", "res://"],
-		["path", "res://gone.gd", "gone.gd"], ["path", FIXTURES + "level.tscn", "not a state"],
-		["path", FIXTURES + "needy.gd", "_init"], ["path", FIXTURES + "version_1.txt", "no script"],
-		["data", 5, "data"], ["data", {a = self}, "NodePath"], ["extra", 1, "extra"],
+		["path", "user://evil.gd", "res://"],
+		["path", "res://../spy.gd", "res://"],
+		["path", "res://gone.gd", "gone.gd"],
+		["path", FIXTURES + "level.tscn", "not a state"],
+		["path", FIXTURES + "needy.gd", "_init"],
+		["path", FIXTURES + "version_1.txt", "no script"],
+		["data", 5, "data"],
+		["data", {a = self}, "NodePath"],
+		["extra", 1, "extra"],
 	]:
 		var save := version_1()
 		save.states[3][row[0]] = row[1]

@@ -52,7 +52,7 @@ func test_one_added_during_the_publish_gets_it_once():
 
 
 func test_the_rest_skip_a_value_that_a_listener_replaced():
-	bus.subscribe("k", func(value): bus.publish_sticky("k", 2) if value == 1 else null)
+	bus.subscribe("k", bus.publish_sticky.bind("k", 2).unbind(1), {once = true})
 	bus.subscribe("k", note)
 	bus.publish_sticky("k", 1)
 	expect_heard([2])

@@ -248,7 +248,7 @@ name="game"
 platform="{platform}"
 runnable=true
 export_filter="all_resources"
-include_filter="*.json,*.txt,*.bin"
+include_filter="*.txt"
 exclude_filter=""
 
 [preset.0.options]

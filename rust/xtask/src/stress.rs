@@ -68,7 +68,7 @@ fn game(stage: &Stage, seed: u32, operations: u64) -> Result<Command> {
 }
 
 fn passes(command: Command, watch: Watch) -> Result<()> {
-    watch(command, Limit::Between(|_| true, std::time::Duration::from_mins(15)))?.sound()?.said_ok()
+    watch(command, Limit::Between(|_| true, std::time::Duration::from_mins(15)))?.clean()?.said_ok()
 }
 
 fn under_valgrind(godot: &Godot, game: &Command) -> Result<Command> {

@@ -137,10 +137,15 @@ pub fn is_panic(line: &str) -> bool {
     line.contains("[panic") || line.contains("panicked")
 }
 
-/// gdext's greeting, and the headless editor's progress bars.
 fn is_chatter(line: &str) -> bool {
-    static CHATTER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"^Initialize godot-rust |^\[ +(\d+%|DONE) \] ").unwrap());
+    const KINDS: [&str; 3] = [
+        r"^Initialize godot-rust ",
+        // The headless editor's progress bars.
+        r"^\[ +(\d+%|DONE) \] ",
+        // Debian's release template prints this for each child of a freed Container, addon or not.
+        r"^ERROR: Attempt to disconnect a nonexistent connection .* Signal: '(size_flags|minimum_size|visibility)_changed', callable: ''",
+    ];
+    static CHATTER: LazyLock<Regex> = LazyLock::new(|| Regex::new(&KINDS.join("|")).unwrap());
     CHATTER.is_match(line)
 }
 

@@ -37,6 +37,8 @@ pub fn in_editor(stage: &Stage, script: &str, plugins: &[&str]) -> Result<Transc
     stage.set("audio", "driver/driver", "\"Dummy\"")?;
     stage.set("rendering", "renderer/rendering_method", "\"gl_compatibility\"")?;
     let mut command = stage.editor_with_plugin(script, plugins)?;
+    // This also keeps it from embedding a game's window, which fails without a window manager.
+    command.arg("--single-window");
     if let Some(display) = &display {
         display.attach(&mut command);
     }
