@@ -9,7 +9,7 @@ const Table := preload("table.gd")
 const ListenerLink := preload("listener_link.gd")
 
 var events: Table = Table.new(
-	["Key", "Frame", "Kind", "Sender", "Payload", "Heard by", "Time (µs)"], [3, 0, 0, 3, 4, 0, 0]
+	["Key", "Frame", "Kind", "Sender", "Payload", "Heard by", "Time (µs)"], [5, 0, 0, 3, 3, 0, 0]
 )
 var listeners: Table = Table.new(["Listeners, in order"], [1])
 

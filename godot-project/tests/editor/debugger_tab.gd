@@ -55,7 +55,7 @@ func _open_a_listener(tab: Control):
 	listeners.item_activated.emit()
 	await seconds(0.5)
 	var code: CodeEdit = EditorInterface.get_script_editor().get_current_editor().get_base_editor()
-	var method := column(listeners)[0].get_slice(">.", 1) as String
+	var method := column(listeners)[0].get_extension() as String
 	check(
 		"func %s(" % method in code.get_line(code.get_caret_line()),
 		"the listener's method is shown"

@@ -13,6 +13,12 @@ pub fn is_text(key: &Key) -> bool {
     key.first().is_none_or(|word| word & NOT_TEXT == 0)
 }
 
+/// `one == other`, without the call of `memcmp` that takes longer than comparing a usual key.
+#[inline(always)]
+pub fn are_equal(one: &Key, other: &Key) -> bool {
+    one.len() == other.len() && one.iter().zip(other).fold(0, |bits, (a, b)| bits | (a ^ b)) == 0
+}
+
 /// The key for a text.
 pub fn from_text(text: &str) -> Vec<u32> {
     text.chars().map(u32::from).collect()

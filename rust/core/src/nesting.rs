@@ -24,17 +24,20 @@ impl Nesting {
 
     /// Whether another level may start. After one refusal none may, until the outermost has left:
     /// otherwise two listeners that both publish again would take 2^64 steps.
-    #[inline]
+    #[inline(always)]
     pub fn admits(&self, name: impl FnOnce() -> String) -> bool {
-        if self.overflowed.load(Relaxed) {
-            return false;
+        let is_admitted = !self.overflowed.load(Relaxed) && self.depth() < LIMIT;
+        if !is_admitted {
+            self.refuse(name);
         }
-        if self.depth() == LIMIT {
-            self.overflowed.store(true, Relaxed);
+        is_admitted
+    }
+
+    #[cold]
+    fn refuse(&self, name: impl FnOnce() -> String) {
+        if !self.overflowed.swap(true, Relaxed) {
             self.chain.lock().push(name());
-            return false;
         }
-        true
     }
 
     /// Starts a level that [`Self::admits`] allowed.

@@ -17,7 +17,7 @@ const INLINE: usize = 8;
 pub struct Route<L>(pub(super) SmallVec<[Snapshot<L>; INLINE]>);
 
 impl<L> Default for Route<L> {
-    #[inline]
+    #[inline(always)]
     fn default() -> Self {
         Self(SmallVec::new())
     }
@@ -25,7 +25,7 @@ impl<L> Default for Route<L> {
 
 impl<L> Route<L> {
     /// How many entries there are.
-    #[inline]
+    #[inline(always)]
     pub fn count(&self) -> usize {
         self.0.iter().map(|snapshot| snapshot.len()).sum()
     }
@@ -40,15 +40,20 @@ impl<L> Route<L> {
     }
 
     /// The entries by priority, then by age.
-    #[inline]
+    #[inline(always)]
     pub fn in_order(&self) -> InOrder<'_, L> {
         if let [only] = &self.0[..] {
             return InOrder { run: only.iter(), later: SmallVec::new() };
         }
-        let mut later: SmallVec<[&[_]; INLINE]> =
+        InOrder { run: [].iter(), later: self.sorted_buckets() }
+    }
+
+    #[inline(never)]
+    fn sorted_buckets(&self) -> SmallVec<[&[Arc<Entry<L>>]; INLINE]> {
+        let mut buckets: SmallVec<[&[_]; INLINE]> =
             self.0.iter().map(|snapshot| &snapshot[..]).collect();
-        later.sort_unstable_by_key(|rest| std::cmp::Reverse(rest[0].rank()));
-        InOrder { run: [].iter(), later }
+        buckets.sort_unstable_by_key(|rest| std::cmp::Reverse(rest[0].rank()));
+        buckets
     }
 }
 
@@ -61,6 +66,7 @@ pub struct InOrder<'a, L> {
 }
 
 impl<L> InOrder<'_, L> {
+    #[inline(never)]
     fn start_next_run(&mut self) -> Option<()> {
         let bucket = self.later.pop()?;
         let rival = self.later.last().map(|rest| rest[0].rank());
@@ -78,7 +84,7 @@ impl<L> InOrder<'_, L> {
 impl<'a, L> Iterator for InOrder<'a, L> {
     type Item = &'a Entry<L>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         if self.run.len() == 0 {
             if self.later.is_empty() {

@@ -2,6 +2,7 @@
 //! entries that hear everyone and one for each sender that is singled out.
 
 use std::hash::BuildHasher;
+use std::mem::discriminant;
 
 use foldhash::fast::RandomState;
 use hashbrown::{HashMap, HashTable};
@@ -70,7 +71,7 @@ impl<L> Default for Bucket<L> {
 }
 
 impl<L> Bucket<L> {
-    #[inline]
+    #[inline(always)]
     fn add_to(&mut self, route: &mut Route<L>, records: &mut Slab<Record<L>>) {
         match &self.snapshot {
             Some(snapshot) => route.0.push(snapshot.clone()),
@@ -103,7 +104,7 @@ struct Topic<L> {
 }
 
 impl<L> Topic<L> {
-    #[inline]
+    #[inline(always)]
     fn filter(&self) -> Filter<'_> {
         match self.shape {
             Filter::Exact(_) => Filter::Exact(&self.words),
@@ -116,7 +117,7 @@ impl<L> Topic<L> {
         if sender == 0 { &mut self.anyone } else { self.by_sender.entry(sender).or_default() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_to(&mut self, route: &mut Route<L>, sender: u64, records: &mut Slab<Record<L>>) {
         self.anyone.add_to(route, records);
         if sender != 0
@@ -152,9 +153,14 @@ impl<L> Topics<L> {
         self.find_hashed(self.hasher.hash_one(filter.words()), space, filter)
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_hashed(&self, hash: u64, space: Space, filter: Filter) -> Option<u32> {
-        self.by_words.find(hash, |&topic| self.filter(topic) == (space, filter)).copied()
+        let is_it = |&topic: &u32| {
+            let topic = &self.all[topic as usize];
+            (topic.space, discriminant(&topic.shape)) == (space, discriminant(&filter))
+                && key::are_equal(&topic.words, filter.words())
+        };
+        self.by_words.iter_hash(hash).copied().find(is_it)
     }
 
     pub fn find_or_add(&mut self, space: Space, filter: Filter) -> u32 {
@@ -181,7 +187,7 @@ impl<L> Topics<L> {
         topic
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn filter(&self, topic: u32) -> (Space, Filter<'_>) {
         let topic = &self.all[topic as usize];
         (topic.space, topic.filter())
@@ -237,7 +243,7 @@ impl<L> Topics<L> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn route(
         &mut self,
         space: Space,

@@ -1,6 +1,7 @@
 //! Seeded property tests of each part of the core against a simple model.
 
 mod limits;
+mod naive_pattern;
 mod pattern;
 mod rules;
 mod stack;

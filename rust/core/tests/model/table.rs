@@ -49,7 +49,7 @@ impl Place {
 
     fn hears(self, event: Place) -> bool {
         let fits = if self.is_pattern() {
-            event.1 != "#" && crate::pattern::naive(self.1, event.1)
+            event.1 != "#" && crate::naive_pattern::matches(self.1, event.1)
         } else {
             self.1 == event.1
         };

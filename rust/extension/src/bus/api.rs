@@ -136,11 +136,9 @@ fn declare_services(class: &Class<Bus>) {
     class.method("unregister_service", [id()], Type::Bool, |bus, args| {
         bus.unregister_service(&args[0]).map(Variant::from)
     });
-    class.method("get_service", [id()], Type::Any, |bus, args| {
-        bus.get_service(&args[0]).map(Option::unwrap_or_default)
-    });
+    class.method("get_service", [id()], Type::Any, |bus, args| bus.get_service(&args[0]));
     class.method("has_service", [id()], Type::Bool, |bus, args| {
-        bus.get_service(&args[0]).map(|service| Variant::from(service.is_some()))
+        bus.has_service(&args[0]).map(Variant::from)
     });
     class.method("wait_for_service", [id(), timeout()], Type::Any, |bus, args| {
         bus.wait_for_service(&args[0], &args[1])

@@ -68,13 +68,6 @@ impl Bus {
     }
 }
 
-impl Broadcast {
-    #[inline]
-    fn read(&self, part: impl FnOnce(&Content) -> Variant) -> Variant {
-        self.content.lock().as_ref().map(part).unwrap_or_default()
-    }
-}
-
 impl NativeClass for Broadcast {
     const ORIGIN: Origin = Origin::Library;
 
@@ -87,44 +80,38 @@ impl NativeClass for Broadcast {
     }
 
     fn declare(class: &Class<Self>) {
+        macro_rules! property {
+            ($name:literal, $declared:expr, $set:expr) => {
+                let get =
+                    |own: &Arc<Self>, _: ffi::Args| Ok(own.field(name!($name)).unwrap_or_default());
+                class.property($name, $declared, None, get, $set);
+            };
+        }
         // As Variants, so that typed scripts may use a sender's or a title's own members.
-        class.property(
-            "from",
-            Type::Any,
-            None,
-            |own, _| Ok(own.read(|content| content.from.0.clone())),
-            None,
-        );
-        class.property(
-            "title",
-            Type::Any,
-            None,
-            |own, _| Ok(own.read(|content| content.title.0.clone())),
-            None,
-        );
-        class.property(
-            "data",
-            Type::Any,
-            None,
-            |own, _| Ok(own.read(|content| content.data.0.clone())),
-            None,
-        );
-        class.property(
-            "uniqueid",
-            Type::Int,
-            None,
-            |own, _| Ok(own.read(|content| Variant::from(content.serial as i64))),
-            None,
-        );
-        class.property(
-            "handled",
-            Type::Bool,
-            None,
-            |own, _| Ok(Variant::from(own.handled.load(Relaxed))),
-            Some(|own, args| {
-                Ok(nothing(own.handled.store(read::flag("the value", &args[0])?, Relaxed)))
-            }),
-        );
+        property!("from", Type::Any, None);
+        property!("title", Type::Any, None);
+        property!("data", Type::Any, None);
+        property!("uniqueid", Type::Int, None);
+        let set_handled = |own: &Arc<Self>, args: ffi::Args| {
+            Ok(nothing(own.handled.store(read::flag("the value", &args[0])?, Relaxed)))
+        };
+        property!("handled", Type::Bool, Some(set_handled));
+    }
+
+    #[inline]
+    fn field(&self, name: &StringName) -> Option<Variant> {
+        let is = |other| ffi::name_address(name) == ffi::name_address(other);
+        if is(name!("handled")) {
+            return Some(Variant::from(self.handled.load(Relaxed)));
+        }
+        let content = self.content.lock();
+        let content = content.as_ref()?;
+        match () {
+            () if is(name!("data")) => Some(ffi::copy(&content.data)),
+            () if is(name!("from")) => Some(ffi::copy(&content.from)),
+            () if is(name!("title")) => Some(ffi::copy(&content.title)),
+            () => is(name!("uniqueid")).then(|| Variant::from(content.serial as i64)),
+        }
     }
 
     fn create(id: ObjectId) -> Arc<Self> {

@@ -21,7 +21,7 @@ enum Delivery {
 
 impl Bus {
     /// Whether an event may start at this depth. If not, the outermost one reports the overflow.
-    #[inline]
+    #[inline(always)]
     pub(super) fn may_nest(&self, key: &Variant) -> bool {
         self.nesting.admits(|| brief::quoted(key))
     }

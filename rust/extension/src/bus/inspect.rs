@@ -46,7 +46,10 @@ impl State {
         Some(Listed {
             entry: self.table.get(entry.id)?.clone(),
             kind,
-            filter: key::to_variant(filter.words()),
+            filter: match space {
+                Space::Silent => "(publish_and_wait)".to_variant(),
+                _ => key::to_variant(filter.words()),
+            },
         })
     }
 }

@@ -21,7 +21,7 @@ const BLIND_DRAWS: usize = 4;
 
 impl State {
     /// Counts a new event and finds its listeners. Returns its serial number.
-    #[inline]
+    #[inline(always)]
     pub(super) fn begin_event(
         &mut self,
         space: Space,

@@ -31,11 +31,9 @@ impl Service {
 
 impl State {
     #[inline]
-    fn service(&self, id: &[u32]) -> Option<Variant> {
-        self.services
-            .get(id)
-            .filter(|service| !service.mortal.is_freed())
-            .map(|service| service.value.0.clone())
+    fn service(&self, id: &[u32]) -> Option<&Variant> {
+        let service = self.services.get(id).filter(|service| !service.mortal.is_freed());
+        service.map(|service| &service.value.0)
     }
 }
 
@@ -74,7 +72,7 @@ impl Bus {
         }
         let mut waits = Route::default();
         let mut state = self.state.lock();
-        let Some(service) = state.service(&words) else { return };
+        let Some(service) = state.service(&words).cloned() else { return };
         state.table.route(Space::Service, &words, 0, &mut waits);
         drop(state);
         self.dispatch_whole(
@@ -91,9 +89,14 @@ impl Bus {
     }
 
     #[inline]
-    pub(super) fn get_service(&self, id: &Variant) -> Outcome<Option<Variant>> {
+    pub(super) fn get_service(&self, id: &Variant) -> Outcome {
         let words = Key::read("service_id", id)?;
-        Ok(self.state.lock().service(words.words()))
+        Ok(self.state.lock().service(words.words()).map_or_else(ffi::nil, ffi::copy))
+    }
+
+    pub(super) fn has_service(&self, id: &Variant) -> Outcome<bool> {
+        let words = Key::read("service_id", id)?;
+        Ok(self.state.lock().service(words.words()).is_some())
     }
 
     pub(super) fn wait_for_service(self: &Arc<Self>, id: &Variant, timeout: &Variant) -> Outcome {
@@ -101,7 +104,7 @@ impl Bus {
         // One lock for both, or a worker could register the service in between.
         let state = self.state.lock();
         if let Some(service) = state.service(words.words()) {
-            return Ok(service);
+            return Ok(service.clone());
         }
         let wait = Wait::new(deadline, Variant::nil());
         self.add_locked(

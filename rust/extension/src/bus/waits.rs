@@ -59,8 +59,7 @@ struct Pending {
 
 impl Pending {
     fn resume(self, result: Option<&Variant>) {
-        let args = [&name!("ended").to_variant(), result.unwrap_or(&self.fallback)];
-        drop(ObjectId::of(&self.emitter).call(name!("emit_signal"), &args));
+        ObjectId::of(&self.emitter).emit(name!("ended"), [result.unwrap_or(&self.fallback)]);
     }
 }
 

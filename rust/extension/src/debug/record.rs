@@ -30,7 +30,9 @@ impl Label {
             .map(|script| script.get_path().to_string())
             .filter(|path| !path.is_empty());
         let method = callee.map(|callee| callee.method_name().to_string()).unwrap_or_default();
-        Self { name: entry.listener.describe(), scripts: scripts.collect(), method }
+        let name = brief::node_name(home)
+            .map_or_else(|| entry.listener.describe(), |node| format!("{node}.{method}"));
+        Self { name, scripts: scripts.collect(), method }
     }
 
     pub fn to_message(&self) -> Variant {

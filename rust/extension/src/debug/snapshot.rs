@@ -60,8 +60,9 @@ pub fn take(bus: Option<&Bus>) -> VarDictionary {
     let mut snapshot = vdict! { "buses" => &buses, "automata" => &shown, "automata_count" => automata.len() as i64 };
     let Some(bus) = bus else { return snapshot };
     let subscriptions = bus.list_entries(ROWS).into_iter().map(|listed| {
-        let (filter, label) =
-            (brief::plain(&listed.filter), bus.tracer.label(&listed.entry).to_message());
+        let filter = Some(brief::plain(&listed.filter)).filter(|filter| !filter.is_empty());
+        let filter = filter.unwrap_or_else(|| "(any key)".into());
+        let label = bus.tracer.label(&listed.entry).to_message();
         let sender = Some(listed.entry.listener.sender_id())
             .filter(|from| from.is_some())
             .map(brief::object)

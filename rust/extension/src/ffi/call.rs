@@ -20,7 +20,7 @@ pub enum CallError {
 
 /// # Safety
 /// `call` must construct a Variant at the first pointer.
-#[inline]
+#[inline(always)]
 pub(super) unsafe fn checked(
     call: impl FnOnce(sys::GDExtensionUninitializedVariantPtr, *mut sys::GDExtensionCallError),
 ) -> Result<Variant, CallError> {
@@ -29,6 +29,11 @@ pub(super) unsafe fn checked(
     // SAFETY: the caller's promise.
     let result = unsafe { construct(|place| call(place, &raw mut error)) };
     match error.error {
+        // Most listeners return nothing, and moving a Variant that was just made stalls the processor.
+        sys::GDEXTENSION_CALL_OK if type_of(&result) == VariantType::NIL => {
+            std::mem::forget(result);
+            Ok(super::nil())
+        }
         sys::GDEXTENSION_CALL_OK => Ok(result),
         sys::GDEXTENSION_CALL_ERROR_INSTANCE_IS_NULL => Err(CallError::Gone),
         sys::GDEXTENSION_CALL_ERROR_TOO_MANY_ARGUMENTS => Err(CallError::TooMany),

@@ -42,6 +42,7 @@ pub fn register<T: NativeClass>() {
         is_exposed: (T::ORIGIN != Origin::Internal).into(),
         create_instance_func: (T::ORIGIN == Origin::Anyone).then_some(instance::create::<T>),
         free_instance_func: Some(instance::free::<T>),
+        get_func: Some(instance::get_field::<T>),
         notification_func: Some(instance::notify::<T>),
         get_virtual_func: Some(instance::find_virtual::<T>),
         ..blank

@@ -41,6 +41,10 @@ pub trait NativeClass: Send + Sync + Sized + 'static {
     /// Makes the Rust part for a new object, on any thread.
     fn create(id: ObjectId) -> Arc<Self>;
 
+    /// Answers `object.name` before Godot looks for a property's getter, which takes twice as long.
+    fn field(&self, _name: &StringName) -> Option<Variant> {
+        None
+    }
     /// Takes a notification, whatever the object's script overrides.
     fn notified(self: &Arc<Self>, _what: i32) {}
     /// Runs when the object has lost its script and, if a Node, its parent and children.
@@ -131,7 +135,7 @@ fn construct<T: NativeClass>(notify: bool) -> (Live, Arc<T>) {
     // references. `notification` takes an int and a bool.
     unsafe {
         let object = engine!(classdb_construct_object2)(T::base_class().string_sys());
-        let instance = T::create(ObjectId(engine!(object_get_instance_id)(object)));
+        let instance = T::create(Live(object).id());
         let strong = Arc::into_raw(instance.clone()).cast_mut().cast();
         let weak = Weak::into_raw(Arc::downgrade(&instance)).cast_mut().cast();
         engine!(object_set_instance)(object, T::class_name().string_sys(), strong);
@@ -139,13 +143,7 @@ fn construct<T: NativeClass>(notify: bool) -> (Live, Arc<T>) {
         if notify {
             let args =
                 [std::ptr::from_ref(&POSTINITIALIZE).cast(), std::ptr::from_ref(&false).cast()];
-            let method = METHODS.notification as _;
-            engine!(object_method_bind_ptrcall)(
-                method,
-                object,
-                args.as_ptr(),
-                std::ptr::null_mut(),
-            );
+            Live(object).invoke::<()>(METHODS.notification, &args);
         }
         (Live(object), instance)
     }
@@ -189,6 +187,20 @@ pub(super) unsafe extern "C" fn notify<T: NativeClass>(
 ) {
     // SAFETY: Godot passes the instance of a live object of this class.
     unsafe { with_instance::<T, _>(instance.cast(), |instance| instance.notified(what)) };
+}
+
+pub(super) unsafe extern "C" fn get_field<T: NativeClass>(
+    instance: sys::GDExtensionClassInstancePtr,
+    name: sys::GDExtensionConstStringNamePtr,
+    result: sys::GDExtensionVariantPtr,
+) -> sys::GDExtensionBool {
+    // SAFETY: Godot passes the instance of a live object of this class, a live name and a nil result.
+    let found = unsafe {
+        with_instance::<T, _>(instance.cast(), |instance| {
+            instance.field(&*name.cast()).map(|value| result.cast::<Variant>().write(value))
+        })
+    };
+    found.flatten().is_some().into()
 }
 
 pub(super) unsafe extern "C" fn find_virtual<T: NativeClass>(

@@ -118,17 +118,23 @@ pub fn release(variant: Variant) {
     }
 }
 
-/// A copy of a Variant, which for a number is made and dropped without the engine.
+/// `variant.clone()`, without the engine for a number.
+#[inline]
+pub fn copy(variant: &Variant) -> Variant {
+    if !is_trivial(variant) {
+        return variant.clone();
+    }
+    // SAFETY: the bytes of a value that owns nothing are a copy of it.
+    unsafe { std::ptr::read(variant) }
+}
+
+/// A [`copy`] that for a number is also dropped without the engine.
 pub struct Copied(ManuallyDrop<Variant>);
 
 impl Copied {
     #[inline]
     pub fn new(variant: &Variant) -> Self {
-        if !is_trivial(variant) {
-            return Self(ManuallyDrop::new(variant.clone()));
-        }
-        // SAFETY: the bytes of a value that owns nothing are a copy of it.
-        Self(ManuallyDrop::new(unsafe { std::ptr::read(variant) }))
+        Self(ManuallyDrop::new(copy(variant)))
     }
 }
 

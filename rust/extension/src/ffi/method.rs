@@ -5,13 +5,13 @@ use std::ffi::c_void;
 use std::ops::Index;
 use std::sync::Arc;
 
-use godot::builtin::Variant;
+use godot::builtin::{Variant, VariantType};
 use godot::sys;
 use smallvec::SmallVec;
 
 use super::call::borrow_args;
 use super::instance::with_instance;
-use super::{NativeClass, Parameter, Type};
+use super::{NativeClass, Parameter, Type, nil, type_of};
 use crate::error::Outcome;
 
 /// A call's arguments. Indexing gives the default for one that was left out.
@@ -54,21 +54,36 @@ pub(super) struct Method<T> {
 }
 
 impl<T: NativeClass> Method<T> {
+    /// Writes the answer in place: moving a Variant that was just made stalls the processor, and each
+    /// layer of `Option` would move it again.
+    ///
     /// # Safety
-    /// `instance` must be what Godot passes to a method of this class.
+    /// `instance` must be what Godot passes to a method of this class, and `result` must be nil.
     #[inline(always)]
     unsafe fn run(
         &self,
         instance: sys::GDExtensionClassInstancePtr,
         given: &[&Variant],
-    ) -> Variant {
+        result: *mut Variant,
+    ) {
         let run = |instance: &Arc<T>| {
-            let outcome = (self.handler)(instance, Args { given, parameters: &self.parameters });
-            outcome.map(Some).unwrap_or_else(|refusal| refusal.report(T::class_name(), &self.name))
+            let args = Args { given, parameters: &self.parameters };
+            let answer = match (self.handler)(instance, args) {
+                Ok(nil) if type_of(&nil) == VariantType::NIL => return std::mem::forget(nil),
+                Ok(answer) => answer,
+                Err(refusal) => refusal
+                    .report(T::class_name(), &self.name)
+                    .unwrap_or_else(|| self.returns.empty()),
+            };
+            // SAFETY: the caller's promise; writing over nil leaks nothing.
+            unsafe { result.write(answer) }
         };
         // SAFETY: the caller's promise.
-        let answer = unsafe { with_instance(instance.cast(), run) };
-        answer.flatten().unwrap_or_else(|| self.returns.empty())
+        unsafe {
+            if with_instance(instance.cast(), run).is_none() {
+                result.write(self.returns.empty());
+            }
+        }
     }
 }
 
@@ -89,7 +104,7 @@ pub(super) unsafe extern "C" fn variant_call<T: NativeClass>(
         } else if given.len() > method.parameters.len() && !method.is_variadic {
             (sys::GDEXTENSION_CALL_ERROR_TOO_MANY_ARGUMENTS, method.parameters.len())
         } else {
-            return result.cast::<Variant>().write(method.run(instance, given));
+            return method.run(instance, given, result.cast());
         };
         *error =
             sys::GDExtensionCallError { error: problem, argument: 0, expected: expected as i32 };
@@ -111,6 +126,8 @@ pub(super) unsafe extern "C" fn pointer_call<T: NativeClass>(
         let values: SmallVec<[Variant; 5]> =
             declared.map(|(at, kind)| kind.read(*args.add(at))).collect();
         let given: SmallVec<[&Variant; 5]> = values.iter().collect();
-        method.returns.write(result, method.run(instance, &given));
+        let mut answer = nil();
+        method.run(instance, &given, &raw mut answer);
+        method.returns.write(result, answer);
     }
 }

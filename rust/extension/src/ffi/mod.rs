@@ -15,6 +15,7 @@ mod class;
 mod instance;
 mod layout;
 mod method;
+mod node;
 mod object;
 mod types;
 mod variant;
@@ -24,7 +25,7 @@ pub use callable::{callable, tagged_callable};
 pub use class::{Class, Export, load_help, register, unregister_all};
 pub use instance::{NativeClass, Origin, instance_of, instantiate};
 pub use layout::{
-    Copied, address_of, as_float, as_int, as_method, as_name, as_string, name_address, nil,
+    Copied, address_of, as_float, as_int, as_method, as_name, as_string, copy, name_address, nil,
     release, type_of,
 };
 pub use method::Args;
@@ -59,7 +60,7 @@ pub fn static_name(nul_terminated: &'static str) -> godot::builtin::StringName {
 }
 
 /// Runs code that Godot has called. A panic, which gdext's hook has printed, must not unwind into C.
-#[inline]
+#[inline(always)]
 fn contain<R>(code: impl FnOnce() -> R) -> Option<R> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(code)).ok()
 }

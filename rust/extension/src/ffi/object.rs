@@ -2,15 +2,16 @@
 //! object in between.
 
 use std::mem::MaybeUninit;
-use std::ptr::{NonNull, null};
+use std::ptr::NonNull;
 
 use godot::builtin::{Callable, StringName, Variant};
+use godot::classes::Object;
 use godot::classes::object::ConnectFlags;
-use godot::classes::{Node, Object};
 use godot::meta::ToGodot;
 use godot::obj::{EngineBitfield, Gd, GodotClass, Inherits, InstanceId};
 use godot::sys;
 use once_cell::sync::Lazy;
+use smallvec::SmallVec;
 
 use super::call::{CallError, checked};
 use super::variant::construct;
@@ -20,40 +21,38 @@ use super::{engine, name};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObjectId(pub u64);
 
-/// The engine's methods that are called for each listener, event or tick.
+/// The engine's methods that are called for each listener or event.
 pub(super) struct Methods {
     pub notification: usize,
     is_queued_for_deletion: usize,
     get_script: usize,
+    emit_signal: usize,
     get_reference_count: usize,
-    can_process: usize,
-    is_inside_tree: usize,
-    /// Of the idle frame, then of the physics frame.
-    delta_time: [usize; 2],
-    node_tag: usize,
+}
+
+/// The hash of a method that takes nothing and returns a bool.
+pub(super) const BOOL_GETTER: i64 = 36_873_697;
+
+/// A hash stands for a signature. Godot keeps old ones working, and ours are from its 4.4 API.
+pub(super) fn find_method(class: &StringName, method: &StringName, hash: i64) -> usize {
+    // SAFETY: the names are live.
+    unsafe {
+        engine!(classdb_get_method_bind)(class.string_sys(), method.string_sys(), hash) as usize
+    }
 }
 
 pub(super) static METHODS: Lazy<Methods> = Lazy::new(|| {
-    // A hash stands for a signature. Godot keeps old ones working, and these are from its 4.4 API.
-    const BOOL_GETTER: i64 = 36_873_697;
-    let find = |class: &StringName, method: &StringName, hash| {
-        // SAFETY: the names are live.
-        unsafe {
-            engine!(classdb_get_method_bind)(class.string_sys(), method.string_sys(), hash) as usize
-        }
-    };
-    let (object, node) = (name!("Object"), name!("Node"));
+    let find = |method, hash| find_method(name!("Object"), method, hash);
     Methods {
-        notification: find(object, name!("notification"), 4_023_243_586),
-        is_queued_for_deletion: find(object, name!("is_queued_for_deletion"), BOOL_GETTER),
-        get_script: find(object, name!("get_script"), 1_214_101_251),
-        get_reference_count: find(name!("RefCounted"), name!("get_reference_count"), 3_905_245_786),
-        can_process: find(node, name!("can_process"), BOOL_GETTER),
-        is_inside_tree: find(node, name!("is_inside_tree"), BOOL_GETTER),
-        delta_time: [name!("get_process_delta_time"), name!("get_physics_process_delta_time")]
-            .map(|method| find(node, method, 1_740_695_150)),
-        // SAFETY: the name is live.
-        node_tag: unsafe { engine!(classdb_get_class_tag)(node.string_sys()) as usize },
+        notification: find(name!("notification"), 4_023_243_586),
+        is_queued_for_deletion: find(name!("is_queued_for_deletion"), BOOL_GETTER),
+        get_script: find(name!("get_script"), 1_214_101_251),
+        emit_signal: find(name!("emit_signal"), 4_047_867_050),
+        get_reference_count: find_method(
+            name!("RefCounted"),
+            name!("get_reference_count"),
+            3_905_245_786,
+        ),
     }
 });
 
@@ -63,20 +62,31 @@ pub(super) struct Live(pub sys::GDExtensionObjectPtr);
 
 impl Live {
     /// # Safety
-    /// `method` must be a method of this object's class that takes nothing and returns an `R`.
+    /// `method` must be a method of this object's class that takes `args` and returns an `R`.
     #[inline]
-    unsafe fn get<R: Default>(self, method: usize) -> R {
+    pub unsafe fn invoke<R: Default>(
+        self,
+        method: usize,
+        args: &[sys::GDExtensionConstTypePtr],
+    ) -> R {
         let mut result = R::default();
+        let place = (&raw mut result).cast();
         // SAFETY: the caller's promise.
-        unsafe {
-            engine!(object_method_bind_ptrcall)(
-                method as _,
-                self.0,
-                null(),
-                (&raw mut result).cast(),
-            )
-        };
+        unsafe { engine!(object_method_bind_ptrcall)(method as _, self.0, args.as_ptr(), place) };
         result
+    }
+
+    /// # Safety
+    /// As for [`Self::invoke`], without arguments.
+    #[inline]
+    pub unsafe fn get<R: Default>(self, method: usize) -> R {
+        // SAFETY: the caller's promise.
+        unsafe { self.invoke(method, &[]) }
+    }
+
+    pub fn id(self) -> ObjectId {
+        // SAFETY: the object is live.
+        ObjectId(unsafe { engine!(object_get_instance_id)(self.0) })
     }
 
     #[inline]
@@ -85,7 +95,7 @@ impl Live {
         unsafe { self.get(METHODS.is_queued_for_deletion) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn call(self, method: &StringName, args: &[&Variant]) -> Result<Variant, CallError> {
         // SAFETY: all pointers are live when the call begins, and it always constructs its result.
         unsafe {
@@ -155,13 +165,34 @@ impl ObjectId {
     }
 
     /// Like [`Self::call`], but an object that is queued for deletion counts as gone.
-    #[inline]
+    #[inline(always)]
     pub fn call_unless_queued(
         self,
         method: &StringName,
         args: &[&Variant],
     ) -> Result<Variant, CallError> {
         self.live().filter(|object| !object.is_queued()).ok_or(CallError::Gone)?.call(method, args)
+    }
+
+    /// Emits a signal, if the object still exists.
+    pub fn emit<const N: usize>(self, signal: &StringName, args: [&Variant; N]) {
+        let Some(object) = self.live() else { return };
+        let signal = signal.to_variant();
+        let args: SmallVec<[&Variant; 3]> = std::iter::once(&signal).chain(args).collect();
+        let (method, count) = (METHODS.emit_signal as _, args.len() as i64);
+        // SAFETY: a variadic method of every Object, which always constructs its result.
+        drop(unsafe {
+            checked(|result, error| {
+                engine!(object_method_bind_call)(
+                    method,
+                    object.0,
+                    args.as_ptr().cast(),
+                    count,
+                    result,
+                    error,
+                );
+            })
+        });
     }
 
     /// Connects a signal for good, or until its next emission. gdext's `connect` would keep a copy of
@@ -220,40 +251,6 @@ impl ObjectId {
         let counted = self.live().filter(|_| self.is_ref_counted());
         // SAFETY: the id says that the object is a RefCounted.
         counted.map_or(0, |object| unsafe { object.get(METHODS.get_reference_count) })
-    }
-
-    #[inline]
-    fn live_node(self) -> Option<Live> {
-        // SAFETY: the object is live, and the tag is a class's.
-        self.live().filter(|object| unsafe {
-            !engine!(object_cast_to)(object.0, METHODS.node_tag as _).is_null()
-        })
-    }
-
-    /// Like [`Self::get`], and several times as fast.
-    #[inline]
-    pub fn node(self) -> Option<Gd<Node>> {
-        // SAFETY: the object is a live Node, and a Node has no reference count to keep.
-        self.live_node().and_then(|node| unsafe {
-            Gd::from_sys_init_opt(|place| place.cast::<sys::GDExtensionObjectPtr>().write(node.0))
-        })
-    }
-
-    /// `Node.can_process()`, but quietly false outside the tree and for anything else.
-    #[inline]
-    pub fn can_process(self) -> bool {
-        // SAFETY: both are methods of Node.
-        self.live_node().is_some_and(|node| unsafe {
-            node.get(METHODS.is_inside_tree) && node.get(METHODS.can_process)
-        })
-    }
-
-    /// The length of a Node's current idle or physics frame; 0 for anything else.
-    #[inline]
-    pub fn delta_time(self, of_physics: bool) -> f64 {
-        // SAFETY: both are methods of Node.
-        self.live_node()
-            .map_or(0.0, |node| unsafe { node.get(METHODS.delta_time[usize::from(of_physics)]) })
     }
 }
 

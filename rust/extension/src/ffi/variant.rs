@@ -36,7 +36,7 @@ impl<T: EngineValue> Deref for Shared<T> {
 
 impl From<&Variant> for Value {
     fn from(variant: &Variant) -> Self {
-        Self(variant.clone())
+        Self(super::copy(variant))
     }
 }
 

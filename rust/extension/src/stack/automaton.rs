@@ -55,8 +55,7 @@ impl Slot {
 
 impl Automaton {
     pub(super) fn request(self: &Arc<Self>, change: Change) {
-        let has_children = || self.id.node().is_some_and(|node| node.get_child_count() > 0);
-        if self.is_walked.load(Relaxed) && !self.stack.is_held() && has_children() {
+        if self.is_walked.load(Relaxed) && !self.stack.is_held() && self.id.has_children() {
             self.holds_while_walked.store(true, Relaxed);
             self.stack.hold();
         }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use godot::builtin::{StringName, Variant};
-use godot::meta::ToGodot;
 use pubsub_core::stack::{self, RUN_LIMIT, Step};
 
 use super::state::Phase;
@@ -42,19 +41,12 @@ fn hook(state: Handle, hook: &StringName, args: &[&Variant]) {
     }
 }
 
-fn emit<const N: usize>(object: ObjectId, signal: &StringName, args: [&Variant; N]) {
-    let signal = signal.to_variant();
-    let args: smallvec::SmallVec<[&Variant; 3]> = std::iter::once(&signal).chain(args).collect();
-    drop(object.call(name!("emit_signal"), &args));
-}
-
 /// False if the state is still without a parent afterwards.
 fn adopt(automaton: ObjectId, state: ObjectId) -> bool {
-    let orphan = || state.node().filter(|node| node.get_parent().is_none());
-    if let (Some(mut automaton), Some(node)) = (automaton.node(), orphan()) {
-        automaton.add_child(&node);
+    if state.is_orphan() {
+        automaton.add_child(state);
     }
-    orphan().is_none()
+    !state.is_orphan()
 }
 
 impl Host<'_> {
@@ -71,26 +63,24 @@ impl Host<'_> {
 
     fn detach(&self, state: ObjectId) {
         State::set_phase(state, Phase::Left);
-        let Some(node) = state.node() else { return };
-        if let Some(mut parent) = node.get_parent() {
-            parent.remove_child(&node);
+        if let Some(parent) = state.parent() {
+            parent.remove_child(state);
         }
-        // Leaving the tree has run scripts.
-        state.node().iter_mut().for_each(|node| node.queue_free());
+        state.queue_free();
     }
 
     fn discard(&self, state: ObjectId) {
         State::set_phase(state, Phase::Left);
         // One with a parent goes with that: the automaton, or whoever took it while it waited.
-        if let Some(mut node) = state.node().filter(|node| node.get_parent().is_none()) {
-            node.queue_free();
+        if state.is_orphan() {
+            state.queue_free();
         }
     }
 }
 
 impl stack::Host<Handle, Value> for Host<'_> {
     fn can_push(&self, state: Handle) -> bool {
-        !state.id.is_gone() && state.id.node().is_some_and(|node| node.get_parent().is_none())
+        !state.id.is_gone() && state.id.is_orphan()
     }
 
     fn step(&self, step: Step<Handle, Value>) {
@@ -100,7 +90,7 @@ impl stack::Host<Handle, Value> for Host<'_> {
             Step::Pushed(state) => hook(state, name!("on_state_pushed"), &[]),
             Step::Restored(state, data) => hook(state, name!("on_state_restored"), &[&data]),
             Step::AnnouncePush(state) if state.id.exists() => {
-                emit(automaton.id, name!("state_pushed"), [&state.id.to_variant()])
+                automaton.id.emit(name!("state_pushed"), [&state.id.to_variant()])
             }
             Step::AnnouncePush(_) => {}
             Step::Deactivated(state) => hook(state, name!("on_state_deactivated"), &[]),
@@ -111,13 +101,12 @@ impl stack::Host<Handle, Value> for Host<'_> {
             }
             Step::Detach(state) => self.detach(state.id),
             Step::AnnouncePop(state, result) => {
-                emit(state.id, name!("state_finished"), [&result]);
-                emit(automaton.id, name!("state_popped"), [&state.id.to_variant(), &result]);
+                state.id.emit(name!("state_finished"), [&result]);
+                automaton.id.emit(name!("state_popped"), [&state.id.to_variant(), &result]);
             }
             Step::ActiveChanged(state) => {
                 automaton.update_ticking();
-                emit(
-                    automaton.id,
+                automaton.id.emit(
                     name!("active_state_changed"),
                     [&state.map(|state| state.id.to_variant()).unwrap_or_default()],
                 );

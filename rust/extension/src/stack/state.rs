@@ -31,7 +31,7 @@ impl State {
     /// Checks that `value` can be pushed, and reserves it for `automaton`.
     pub(super) fn claim(value: &Variant, automaton: &Arc<Automaton>) -> Outcome<Handle> {
         let id = ObjectId::of(value);
-        let (Some(state), Some(node)) = (ffi::instance_of::<Self>(id), id.node()) else {
+        let Some(state) = ffi::instance_of::<Self>(id) else {
             return Err(Refusal::expected(
                 "state",
                 "a new StackableState, such as MyState.new()",
@@ -39,10 +39,11 @@ impl State {
             ));
         };
         let holds_automaton = || {
-            node.get_child_count() > 0
-                && automaton.id.node().is_some_and(|own| node.is_ancestor_of(&own))
+            id.has_children()
+                && std::iter::successors(automaton.id.parent(), |node| node.parent())
+                    .any(|node| node == id)
         };
-        let problem = if node.get_parent().is_some() {
+        let problem = if id.parent().is_some() {
             "has a parent"
         } else if id.is_gone() {
             "is queued for deletion"
@@ -92,11 +93,10 @@ impl State {
 
     /// Takes the automaton's owner, so that `%Name` works from `_enter_tree` and `@onready` on.
     fn share_owner(&self) {
-        let Some(automaton) = self.automaton().and_then(|automaton| automaton.id.node()) else {
-            return;
-        };
-        if let (Some(owner), Some(mut node)) = (automaton.get_owner(), self.id.node())
-            && node.get_owner().is_none()
+        let owner = self.automaton().and_then(|automaton| automaton.id.owner()?.node());
+        if let Some(owner) = owner
+            && let Some(mut node) = self.id.node()
+            && self.id.owner().is_none()
             && owner.is_ancestor_of(&node)
         {
             node.set_owner(&owner);
@@ -164,6 +164,12 @@ impl NativeClass for State {
 
     fn create(id: ObjectId) -> Arc<Self> {
         Arc::new(Self { id, place: Mutex::new((Phase::New, Weak::new())) })
+    }
+
+    #[inline]
+    fn field(&self, name: &StringName) -> Option<Variant> {
+        (ffi::name_address(name) == ffi::name_address(name!("blackboard")))
+            .then(|| self.blackboard())
     }
 
     #[inline]

@@ -49,10 +49,15 @@ pub fn object(id: ObjectId) -> String {
     if let Some(script) = id.get::<Script>() {
         return script_name(&script).unwrap_or_else(|| format!("<{class}>"));
     }
-    let node_name = id.node().map(|node| node.get_name()).filter(|name| !name.is_empty());
     let script = id.script().try_to().ok().and_then(|script| script_name(&script));
     let kind = script.unwrap_or_else(|| class.to_string());
-    node_name.map_or_else(|| format!("<{kind}>"), |name| format!("{name}:<{kind}>"))
+    node_name(id).map_or_else(|| format!("<{kind}>"), |name| format!("{name}:<{kind}>"))
+}
+
+/// A node's name, unless Godot made it up. Only on the main thread.
+pub fn node_name(id: ObjectId) -> Option<String> {
+    Some(id.node()?.get_name().to_string())
+        .filter(|name| !name.is_empty() && !name.starts_with('@'))
 }
 
 fn script_name(script: &godot::obj::Gd<Script>) -> Option<String> {
@@ -69,6 +74,7 @@ fn start_of(text: &GString) -> String {
 fn write(out: &mut String, value: &Variant) {
     match ffi::type_of(value) {
         VariantType::NIL => out.push_str("null"),
+        VariantType::INT => out.extend(ffi::as_int(value).map(|int| int.to_string())),
         VariantType::OBJECT => out.push_str(&object(ObjectId::of(value))),
         VariantType::STRING | VariantType::STRING_NAME => out.extend(["\"", &plain(value), "\""]),
         VariantType::ARRAY => {

@@ -2,10 +2,11 @@
 //! longer than routing it, so it is done once.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::fast::FixedState;
 use godot::builtin::{GString, StringName, Variant};
 use godot::meta::ToGodot;
 
@@ -22,11 +23,12 @@ pub struct Name {
 
 thread_local! {
     // Without a destructor, which would run after the engine is gone.
-    static BY_ADDRESS: ManuallyDrop<RefCell<HashMap<usize, Rc<Name>>>> = Default::default();
+    static BY_ADDRESS: ManuallyDrop<RefCell<HashMap<usize, Rc<Name>, FixedState>>> =
+        const { ManuallyDrop::new(RefCell::new(HashMap::with_hasher(FixedState::with_seed(0)))) };
 }
 
 /// None on a worker, and for a name that there is no room for.
-#[inline]
+#[inline(always)]
 pub fn find(name: &StringName) -> Option<Rc<Name>> {
     if !main_thread::is_current() {
         return None;

@@ -88,9 +88,8 @@ impl Fields {
         let mut fields = Self::default();
         for (key, value) in dictionary.iter_shared() {
             let text = as_text(&key).unwrap_or_default();
-            let is_key = |name: &&&str| {
-                name.bytes().map(u32::from).eq(ffi::code_points(&text).iter().copied())
-            };
+            let words = ffi::code_points(&text);
+            let is_key = |name: &&&str| name.bytes().map(u32::from).eq(words.iter().copied());
             let Some(name) = known.iter().find(is_key) else {
                 return refuse(format!(
                     "unknown {noun} {}; use {}.",
