@@ -3,7 +3,16 @@ extends Node
 ## and `--probe` runs those that need the probe build instead of the others.
 
 const GROUPS: Array[String] = [
-	"publish", "shapes", "subscribe", "queues", "values", "broadcasts", "stack", "game_mix"
+	"publish",
+	"shapes",
+	"subscribe",
+	"queues",
+	"values",
+	"broadcasts",
+	"stack",
+	"setup",
+	"scaling",
+	"game_mix"
 ]
 const PROBE_GROUPS: Array[String] = ["floor", "memory"]
 
@@ -23,4 +32,5 @@ func _ready() -> void:
 		add_child(rows)
 		await rows.run()
 		rows.free()
+		await get_tree().process_frame
 	get_tree().quit()

@@ -1,8 +1,8 @@
 extends Node
 ## The base of each group of rows: times our way and a peer's in turns, and prints the ratio.
 
-const ROUNDS := 9
-const ROUND_USEC := 12_000
+const ROUNDS := 31
+const ROUND_USEC := 4000
 const Listener := preload("peers/listener.gd")
 const LeanBus := preload("peers/lean_bus.gd")
 
@@ -50,20 +50,30 @@ func compare(work: String, peer: String, goal: float, ours: Callable, theirs: Ca
 			calls[side] = float(_total_calls() - before) / counts[side]
 	if calls[0] != calls[1]:
 		push_error("%s: the sides made %s listener calls per repetition" % [work, calls])
-	report(work, peer, goal, median(times[0]), median(times[1]))
+	# By pairs of neighbouring rounds, which a busy machine slows alike.
+	var ratio := median(range(ROUNDS).map(func(turn): return times[1][turn] / times[0][turn]))
+	report(work, peer, goal, median(times[0]), median(times[1]), "ns", ratio)
 
 
 ## A goal of 0 means that the row is only reported.
-func report(work: String, peer: String, goal: float, ours: float, theirs: float, unit := "ns"):
+func report(work: String, peer: String, goal: float, ours, theirs, unit: String, ratio := 0.0):
 	if not _has_header:
 		_has_header = true
 		print("\n### %s\n" % name.capitalize())
 		print("| work | peer | ours | peer's | ratio | goal |\n|---|---|--:|--:|--:|---|")
-	var verdict := (
-		"" if goal == 0.0 else "%s%s" % [goal, "" if theirs / ours >= goal else " **short**"]
-	)
-	var cells := [work, peer, ours, unit, theirs, unit, theirs / ours, verdict]
+	ratio = snappedf(ratio if ratio > 0.0 else float(theirs) / ours, 0.01)
+	var verdict := "" if goal == 0.0 else "%s%s" % [goal, "" if ratio >= goal else " **short**"]
+	var cells := [work, peer, ours, unit, theirs, unit, ratio, verdict]
 	print("| %s | %s | %.0f %s | %.0f %s | %.2f | %s |" % cells)
+
+
+## Compares two targets on the same statements, in which `it` is the target and `index` counts up.
+## They are compiled into a loop, because calling a lambda would take longer than many of them.
+func compare_code(work: String, peer: String, goal: float, code: String, ours, theirs) -> void:
+	var script := GDScript.new()
+	script.source_code = "static func run(count, it, rows):\n\tfor index in count:\n\t\t" + code
+	if script.reload() == OK:
+		await compare(work, peer, goal, script.run.bind(ours, self), script.run.bind(theirs, self))
 
 
 func median(values: Array) -> float:

@@ -7,6 +7,12 @@ signal active_state_changed(state: State)
 
 var blackboard := {}
 var states: Array[State] = []
+var state_stack: Array[State]:
+	get:
+		return states.duplicate()
+var last_result: Variant
+var initial_state: Resource
+var tick_mode := 0
 
 
 class State:
@@ -32,6 +38,16 @@ class State:
 
 	func physics_process(_delta: float) -> void:
 		pass
+
+	func on_state_saved() -> Dictionary:
+		return {}
+
+	func on_state_restored(_data: Dictionary) -> void:
+		pass
+
+	func finish_state(result: Variant = null) -> void:
+		if is_active_state():
+			pda.pop_state_from_stack(result)
 
 	func is_active_state() -> bool:
 		return pda.states[-1] == self
@@ -62,6 +78,7 @@ func push_state_to_stack(state: State) -> void:
 
 func pop_state_from_stack(result: Variant = null) -> void:
 	var state: State = states.pop_back()
+	last_result = result
 	state.on_state_popped()
 	remove_child(state)
 	state.queue_free()
@@ -70,3 +87,29 @@ func pop_state_from_stack(result: Variant = null) -> void:
 	if not states.is_empty():
 		states[-1].on_state_reactivated()
 	active_state_changed.emit(get_active_state())
+
+
+func replace_state(state: State) -> void:
+	if not states.is_empty():
+		pop_state_from_stack()
+	push_state_to_stack(state)
+
+
+func clear_stack() -> void:
+	while not states.is_empty():
+		pop_state_from_stack()
+
+
+func save_stack() -> Dictionary:
+	var saved := []
+	for state in states:
+		saved.append({path = state.get_script().resource_path, data = state.on_state_saved()})
+	return {version = 1, states = saved, blackboard = blackboard.duplicate(true)}
+
+
+func restore_stack(save: Dictionary) -> void:
+	clear_stack()
+	blackboard = save.blackboard.duplicate(true)
+	for saved: Dictionary in save.states:
+		push_state_to_stack(load(saved.path).new())
+		states[-1].on_state_restored(saved.data)

@@ -142,6 +142,28 @@ func has_service(id: Variant) -> bool:
 	return services.has(id)
 
 
+func wait_for_service(id: Variant) -> Variant:
+	return services[id] if services.has(id) else wait_for(id)
+
+
+func get_subscribers(key: Variant) -> Array[Dictionary]:
+	var listed: Array[Dictionary] = []
+	for callable: Callable in subs.get(key):
+		var entry := {id = 0, kind = "exact", listener = callable, name = "", priority = 0}
+		entry.owner = callable.get_object()
+		entry.filter = key
+		listed.append(entry)
+	return listed
+
+
+func get_stats() -> Dictionary:
+	var count := 0
+	for list: Array in subs.values():
+		for callable: Callable in list:
+			count += int(callable.is_valid())
+	return {subscriptions = count, services = services.size(), sticky = sticky.size()}
+
+
 func add_receiver(keeper: Object, receiver: String, filter: String, callback: Callable) -> void:
 	receivers[receiver] = [keeper, filter, callback]
 

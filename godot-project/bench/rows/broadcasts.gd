@@ -84,6 +84,8 @@ func _senders() -> void:
 			target.send(listeners[index % senders], &"hit", 1)
 	var work := "send with `from` on 5000 senders, in turn"
 	await compare(work, "ours, one sender", 0.67, send.bind(bus, 5000), send.bind(single, 1))
+	work = "send with `from` on 5000 senders, from one"
+	await compare(work, "ours, one sender", 0.67, send.bind(bus, 1), send.bind(single, 1))
 
 
 func _forwarding() -> void:

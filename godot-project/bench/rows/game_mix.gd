@@ -3,7 +3,8 @@ extends "../rows.gd"
 
 const ENTITIES := 5000
 const KEYS := 200
-const FRAMES := 300
+const FRAMES := 200
+const TURNS := 7
 
 var _keys: Array[StringName] = []
 var _signals: Array[Signal] = []
@@ -16,12 +17,17 @@ func run() -> void:
 		_keys.append(StringName("event_%d" % number))
 		add_user_signal(_keys[-1])
 		_signals.append(Signal(self, _keys[-1]))
-	var ours := await _play(true)
-	var theirs := await _play(false)
-	if ours.calls != theirs.calls:
-		push_error("the sides made %d and %d listener calls" % [ours.calls, theirs.calls])
-	report("game mix, median frame", "signals", 1.0, ours.median, theirs.median, "µs")
-	report("game mix, worst frame", "signals", 0.0, ours.worst, theirs.worst, "µs")
+	var ours := []
+	var theirs := []
+	for turn in TURNS:
+		ours.append(await _play(true))
+		theirs.append(await _play(false))
+	if ours[0].calls != theirs[0].calls:
+		push_error("the sides made %d and %d listener calls" % [ours[0].calls, theirs[0].calls])
+	for frame: String in ["median", "worst"]:
+		var typical := func(plays: Array) -> float: return median(plays.map(func(one): return one[frame]))
+		var goal := 1.0 if frame == "median" else 0.0
+		report("game mix, %s frame" % frame, "signals", goal, typical.call(ours), typical.call(theirs), "µs")
 
 
 ## Times whole frames, so that the bus's own upkeep counts.

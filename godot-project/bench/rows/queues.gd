@@ -1,21 +1,23 @@
 extends "../rows.gd"
 ## Events that are delivered later, to one listener, or waited for. 10 listeners.
 
+const CODE := {
+	"publish_async, process": "it.publish_async(&'k', index)\n\t\twhile it.process(): pass",
+	"publish_async, process_for": "it.publish_async(&'k', index); it.process_for(1_000_000)",
+	"get_pending_count": "it.get_pending_count()",
+	"async_budget_usec, set and get": "it.async_budget_usec = it.async_budget_usec",
+	"publish_to_random": "it.publish_to_random(&'k', index)",
+	"publish_and_wait, none awaiting": "await it.publish_and_wait(&'k', index)",
+}
+
 
 func run() -> void:
 	reset(10)
 	for listener in listeners:
 		bus.subscribe(&"k", listener.on_event)
 		lean.subscribe(&"k", listener.on_event)
-	var sides := {
-		"publish_async, process": _async,
-		"publish_async, process_for": _budgeted,
-		"get_pending_count": _count,
-		"publish_to_random": _random,
-		"publish_and_wait, none awaiting": _gather,
-	}
-	for work: String in sides:
-		await compare(work, "lean bus", 1.0, sides[work].bind(bus), sides[work].bind(lean))
+	for work: String in CODE:
+		await compare_code(work, "lean bus", 1.0, CODE[work], bus, lean)
 	await compare("wait_for, publish", "lean bus", 1.0, _wait_ours, _wait_lean)
 	var ours := func(count: int) -> void:
 		for index in count:
@@ -45,34 +47,6 @@ func _flushed(count: int, queue: Callable) -> int:
 	await get_tree().process_frame
 	await get_tree().process_frame
 	return marks[1] - marks[0] + marks[3] - marks[2]
-
-
-func _async(count: int, target: Variant) -> void:
-	for index in count:
-		target.publish_async(&"k", index)
-		while target.process():
-			pass
-
-
-func _budgeted(count: int, target: Variant) -> void:
-	for index in count:
-		target.publish_async(&"k", index)
-		target.process_for(1_000_000)
-
-
-func _count(count: int, target: Variant) -> void:
-	for index in count:
-		target.get_pending_count()
-
-
-func _random(count: int, target: Variant) -> void:
-	for index in count:
-		target.publish_to_random(&"k", index)
-
-
-func _gather(count: int, target: Variant) -> void:
-	for index in count:
-		await target.publish_and_wait(&"k", index)
 
 
 func _wait(target: Variant) -> void:

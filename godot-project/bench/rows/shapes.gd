@@ -11,8 +11,13 @@ func run() -> void:
 	for each: Variant in ["a_rather_long_key_for_an_event/with/a/path", 7, self, Vector2i(3, 4)]:
 		_subscribe(each)
 		await compare("%s key" % type_string(typeof(each)), "lean bus", 1.0, _ours, _lean)
-	for option: String in ["priority", "owner", "when"]:
+	for option: String in ["priority", "owner", "with_key", "when"]:
 		await _with_option(option)
+	_subscribe(&"k", 3, {from = self})
+	var send := func(count: int) -> void:
+		for index in count:
+			bus.send(self, key, index)
+	await compare("option from", "lean bus", 1.0, send, _lean)
 	await _argument_counts()
 	await _call_sites()
 	await _many_scripts()
@@ -28,7 +33,11 @@ func _subscribe(new_key: Variant, size := 3, options := {}) -> void:
 
 
 func _with_option(option: String) -> void:
-	_subscribe(&"k", 3, {option: {priority = 5, owner = self, when = is_inside_tree}[option]})
+	_subscribe(
+		&"k",
+		3,
+		{option: {priority = 5, owner = self, with_key = true, when = is_inside_tree}[option]}
+	)
 	var conditions: Array[Callable] = [is_inside_tree, is_inside_tree, is_inside_tree]
 	var lean_when := func(count: int) -> void:
 		for index in count:

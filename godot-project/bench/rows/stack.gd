@@ -3,6 +3,22 @@ extends "../rows.gd"
 
 const Lean := preload("../peers/lean_automaton.gd")
 const PEER := "lean automaton"
+const CODE := {
+	"get_active_state": "it.get_active_state()",
+	"state_stack": "it.state_stack",
+	"last_result, blackboard": "it.last_result; it.blackboard",
+	"tick_mode, initial_state": "it.tick_mode; it.initial_state",
+	"state.is_active_state": "it.is_active_state()",
+	"state.blackboard, pda": "it.blackboard; it.pda",
+}
+const PUSH := "it.push_state_to_stack(it.get_meta(&'type').new()); "
+const CHANGES := {
+	"push, finish_state": PUSH + "it.get_active_state().finish_state()",
+	"push twice, clear_stack": PUSH + PUSH + "it.clear_stack()",
+	"replace_state": "it.replace_state(it.get_meta(&'type').new())",
+	"save_stack, one state": "it.save_stack()",
+	"save_stack, restore_stack": "it.restore_stack(it.save_stack())",
+}
 
 var ours: PushdownAutomata
 var theirs: Lean
@@ -62,9 +78,12 @@ func run() -> void:
 	await compare(
 		work, PEER, 0.8, _push_and_pop.bind(ours, Top), _push_and_pop.bind(theirs, LeanTop)
 	)
-	var reads := {"get_active_state": _get_top, "is_active_state": _ask, "blackboard": _read}
-	for read: String in reads:
-		await compare(read, PEER, 1.0, reads[read].bind(ours), reads[read].bind(theirs))
+	for each: String in CODE:
+		var sides := [ours, theirs].map(
+			func(it): return it.get_active_state() if "state." in each else it
+		)
+		await compare_code(each, PEER, 1.0, CODE[each], sides[0], sides[1])
+	await _changes()
 	if wants("a physics frame of 5000 automata"):
 		var times := [await _frame(PushdownAutomata, Top), await _frame(Lean, LeanTop)]
 		report("a physics frame of 5000 automata", PEER, 1.2, times[0], times[1], "µs")
@@ -98,21 +117,15 @@ func _push_and_pop(count: int, automaton: Variant, type: Script) -> int:
 	return usec
 
 
-func _get_top(count: int, automaton: Variant) -> void:
-	for index in count:
-		automaton.get_active_state()
-
-
-func _ask(count: int, automaton: Variant) -> void:
-	var state: Variant = automaton.get_active_state()
-	for index in count:
-		state.is_active_state()
-
-
-func _read(count: int, automaton: Variant) -> void:
-	var state: Variant = automaton.get_active_state()
-	for index in count:
-		state.blackboard.has(index)
+## Each of these makes states, which costs more for a native class.
+func _changes() -> void:
+	ours.clear_stack()
+	theirs.clear_stack()
+	ours.set_meta(&"type", preload("../peers/native_state.gd"))
+	theirs.set_meta(&"type", preload("../peers/lean_state.gd"))
+	for change: String in CHANGES:
+		await compare_code(change, PEER, 0.0, CHANGES[change], ours, theirs)
+		await get_tree().process_frame
 
 
 func _frame(automaton_type: Variant, type: Script) -> float:

@@ -1,6 +1,15 @@
 extends "../rows.gd"
 ## Services and sticky values, among 1,000 others.
 
+const CODE := {
+	"has_service": "it.has_service(7)",
+	"wait_for_service, present": "await it.wait_for_service(7)",
+	"register_service, unregister_service": "it.register_service(-1, 1); it.unregister_service(-1)",
+	"publish_sticky to 1": "it.publish_sticky(&'score', index)",
+	"get_sticky": "it.get_sticky(&'score')",
+	"publish_sticky, clear_sticky": "it.publish_sticky(&'brief', 1); it.clear_sticky(&'brief')",
+}
+
 
 func run() -> void:
 	reset(1)
@@ -18,39 +27,5 @@ func run() -> void:
 			for index in count:
 				lean.get_service(id)
 		await compare("get_service, %s id" % type_string(typeof(id)), "lean bus", 1.0, ours, theirs)
-	var sides := {
-		"has_service": _has,
-		"register_service, unregister_service": _register,
-		"publish_sticky to 1": _publish,
-		"get_sticky": _read,
-		"publish_sticky, clear_sticky": _clear,
-	}
-	for work: String in sides:
-		await compare(work, "lean bus", 1.0, sides[work].bind(bus), sides[work].bind(lean))
-
-
-func _has(count: int, target: Variant) -> void:
-	for index in count:
-		target.has_service(7)
-
-
-func _register(count: int, target: Variant) -> void:
-	for index in count:
-		target.register_service(-1, self)
-		target.unregister_service(-1)
-
-
-func _publish(count: int, target: Variant) -> void:
-	for index in count:
-		target.publish_sticky(&"score", index)
-
-
-func _read(count: int, target: Variant) -> void:
-	for index in count:
-		target.get_sticky(&"score")
-
-
-func _clear(count: int, target: Variant) -> void:
-	for index in count:
-		target.publish_sticky(&"brief", index)
-		target.clear_sticky(&"brief")
+	for work: String in CODE:
+		await compare_code(work, "lean bus", 1.0, CODE[work], bus, lean)

@@ -51,6 +51,7 @@ fn stop(stage: InitStage) {
     if stage == InitStage::Scene {
         main_thread::stop();
         value::names::forget_all();
+        bus::forget_routes();
         ffi::unregister_all();
     }
 }
@@ -61,6 +62,7 @@ fn game_started() {
 
 fn each_frame() {
     value::names::forget_if_full();
+    bus::forget_routes();
     bus::each_frame();
     stack::tick_paused(stack::TickMode::Idle);
     debug::each_frame();

@@ -4,6 +4,7 @@
 //! time and does not allocate.
 
 mod index;
+mod recent;
 mod route;
 mod topics;
 mod wildcards;
@@ -17,6 +18,7 @@ use crate::key::Key;
 use crate::shelf::{Broom, Found, WHOLE};
 use index::Index;
 pub use index::{Identity, Who};
+pub use recent::{Query, Recent, Revision};
 pub use route::Route;
 use topics::Topics;
 pub use topics::{Filter, Space};
@@ -38,6 +40,8 @@ pub trait Listener {
     fn owner(&self) -> u64;
     /// The only sender that it hears, or 0 for all.
     fn sender(&self) -> u64;
+    /// Whether a script could tell when it is dropped.
+    fn holds_values(&self) -> bool;
 }
 
 /// A listener with its place in the order.
@@ -77,6 +81,7 @@ pub struct Table<L> {
     topics: Topics<L>,
     index: Index,
     insertions: u64,
+    revision: Revision,
     /// One more than the highest slot in use since the table was last empty.
     used_slots: usize,
     broom: Broom,
@@ -84,8 +89,8 @@ pub struct Table<L> {
 
 impl<L> Default for Table<L> {
     fn default() -> Self {
-        let (records, topics, index, broom) = Default::default();
-        Self { records, topics, index, insertions: 0, used_slots: 0, broom }
+        let (records, topics, index, revision, broom) = Default::default();
+        Self { records, topics, index, insertions: 0, revision, used_slots: 0, broom }
     }
 }
 
@@ -99,11 +104,17 @@ impl<L: Listener> Table<L> {
         self.records.len()
     }
 
+    /// For [`Query::revision`].
+    pub fn revision(&self) -> Revision {
+        self.revision.clone()
+    }
+
     /// Adds an entry. The table must hold fewer than [`LIMIT`].
     pub fn insert(&mut self, space: Space, filter: Filter, priority: i64, listener: L) -> Id {
         let slot = self.records.vacant_key();
         debug_assert!(slot < LIMIT);
         self.insertions += 1;
+        self.revision.advance();
         self.used_slots = self.used_slots.max(slot + 1);
         let id = self.insertions << SLOT_BITS | slot as u64;
         let topic = self.topics.find_or_add(space, filter);
@@ -179,6 +190,7 @@ impl<L: Listener> Table<L> {
     /// Removes an entry. The table keeps no reference to it.
     pub fn remove(&mut self, id: Id) -> Option<Arc<Entry<L>>> {
         self.get(id)?;
+        self.revision.advance();
         let Record { entry, topic, position } = self.records.remove(slot_of(id));
         entry.live.store(false, Relaxed);
         self.index.remove(&entry.listener, topic, slot_of(id) as u32);
@@ -194,7 +206,9 @@ impl<L: Listener> Table<L> {
 
     /// Removes every entry, and gives the memory back.
     pub fn take_all(&mut self) -> Vec<Arc<Entry<L>>> {
-        let old = std::mem::replace(self, Self { insertions: self.insertions, ..Self::default() });
+        self.revision.advance();
+        let (insertions, revision) = (self.insertions, self.revision.clone());
+        let old = std::mem::replace(self, Self { insertions, revision, ..Self::default() });
         let mut entries: Vec<_> = old.records.into_iter().map(|(_, record)| record.entry).collect();
         entries.iter().for_each(|entry| entry.live.store(false, Relaxed));
         entries.sort_unstable_by_key(|entry| entry.id);

@@ -14,12 +14,16 @@ const INLINE: usize = 8;
 
 /// The buckets that an event reaches. They are merged while iterating, so that no merged list has
 /// to be kept up to date.
-pub struct Route<L>(pub(super) SmallVec<[Snapshot<L>; INLINE]>);
+pub struct Route<L> {
+    pub(super) snapshots: SmallVec<[Snapshot<L>; INLINE]>,
+    /// Whether [`super::Listener::holds_values`] is true of any entry.
+    pub(super) holds_values: bool,
+}
 
 impl<L> Default for Route<L> {
     #[inline(always)]
     fn default() -> Self {
-        Self(SmallVec::new())
+        Self { snapshots: SmallVec::new(), holds_values: false }
     }
 }
 
@@ -27,12 +31,12 @@ impl<L> Route<L> {
     /// How many entries there are.
     #[inline(always)]
     pub fn count(&self) -> usize {
-        self.0.iter().map(|snapshot| snapshot.len()).sum()
+        self.snapshots.iter().map(|snapshot| snapshot.len()).sum()
     }
 
     /// One of the entries, by a number below [`Self::count`] that says nothing about the order.
     pub fn pick(&self, mut number: usize) -> Option<&Entry<L>> {
-        self.0.iter().find_map(|snapshot| {
+        self.snapshots.iter().find_map(|snapshot| {
             let entry = snapshot.get(number);
             number = number.wrapping_sub(snapshot.len());
             entry.map(|entry| &**entry)
@@ -42,7 +46,7 @@ impl<L> Route<L> {
     /// The entries by priority, then by age.
     #[inline(always)]
     pub fn in_order(&self) -> InOrder<'_, L> {
-        if let [only] = &self.0[..] {
+        if let [only] = &self.snapshots[..] {
             return InOrder { run: only.iter(), later: SmallVec::new() };
         }
         InOrder { run: [].iter(), later: self.sorted_buckets() }
@@ -51,7 +55,7 @@ impl<L> Route<L> {
     #[inline(never)]
     fn sorted_buckets(&self) -> SmallVec<[&[Arc<Entry<L>>]; INLINE]> {
         let mut buckets: SmallVec<[&[_]; INLINE]> =
-            self.0.iter().map(|snapshot| &snapshot[..]).collect();
+            self.snapshots.iter().map(|snapshot| &snapshot[..]).collect();
         buckets.sort_unstable_by_key(|rest| std::cmp::Reverse(rest[0].rank()));
         buckets
     }

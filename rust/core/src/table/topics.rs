@@ -9,9 +9,9 @@ use hashbrown::{HashMap, HashTable};
 use slab::Slab;
 use smallvec::SmallVec;
 
-use super::Record;
 use super::route::{Route, Snapshot};
 use super::wildcards::Wildcards;
+use super::{Listener, Record};
 use crate::key::{self, Key};
 
 /// Events reach only the entries of their own space.
@@ -62,34 +62,40 @@ struct Bucket<L> {
     members: SmallVec<[u32; 4]>,
     /// Dropped on every change and made again by the next event, so that changes are cheap.
     snapshot: Option<Snapshot<L>>,
+    /// Of the snapshot.
+    holds_values: bool,
 }
 
 impl<L> Default for Bucket<L> {
     fn default() -> Self {
-        Self { members: SmallVec::new(), snapshot: None }
+        Self { members: SmallVec::new(), snapshot: None, holds_values: false }
     }
 }
 
-impl<L> Bucket<L> {
+impl<L: Listener> Bucket<L> {
     #[inline(always)]
     fn add_to(&mut self, route: &mut Route<L>, records: &mut Slab<Record<L>>) {
-        match &self.snapshot {
-            Some(snapshot) => route.0.push(snapshot.clone()),
-            None if self.members.is_empty() => {}
-            None => route.0.push(self.take_snapshot(records)),
+        if self.snapshot.is_none() && !self.members.is_empty() {
+            self.take_snapshot(records);
+        }
+        if let Some(snapshot) = &self.snapshot {
+            route.snapshots.push(snapshot.clone());
+            route.holds_values |= self.holds_values;
         }
     }
 
     #[cold]
-    fn take_snapshot(&mut self, records: &mut Slab<Record<L>>) -> Snapshot<L> {
+    fn take_snapshot(&mut self, records: &mut Slab<Record<L>>) {
         // The stable sort is linear on members that are still nearly in order.
         self.members.sort_by_key(|&slot| records[slot as usize].entry.rank());
+        self.holds_values = false;
         let entries = self.members.iter().enumerate().map(|(position, &slot)| {
             let record = &mut records[slot as usize];
             record.position = position as u32;
+            self.holds_values |= record.entry.listener.holds_values();
             record.entry.clone()
         });
-        self.snapshot.insert(entries.collect()).clone()
+        self.snapshot = Some(entries.collect());
     }
 }
 
@@ -103,7 +109,7 @@ struct Topic<L> {
     by_sender: HashMap<u64, Bucket<L>>,
 }
 
-impl<L> Topic<L> {
+impl<L: Listener> Topic<L> {
     #[inline(always)]
     fn filter(&self) -> Filter<'_> {
         match self.shape {
@@ -145,7 +151,7 @@ impl<L> Default for Topics<L> {
     }
 }
 
-impl<L> Topics<L> {
+impl<L: Listener> Topics<L> {
     pub fn find(&self, space: Space, filter: Filter) -> Option<u32> {
         if matches!(filter, Filter::Pattern(_)) && !self.wildcards.any() {
             return None;

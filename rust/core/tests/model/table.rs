@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use pubsub_core::key::{NOT_TEXT, from_text};
 use pubsub_core::shelf::WHOLE;
-use pubsub_core::table::{Filter, Id, Identity, Listener, Route, Space, Table, Who};
+use pubsub_core::table::{Filter, Id, Identity, Listener, Query, Recent, Route, Space, Table, Who};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Fake {
@@ -22,6 +22,10 @@ impl Listener for Fake {
 
     fn sender(&self) -> u64 {
         self.sender
+    }
+
+    fn holds_values(&self) -> bool {
+        self.owner == 3
     }
 }
 
@@ -130,7 +134,7 @@ proptest! {
     #[test]
     fn behaves_as_a_list_does(operations in prop::collection::vec(operation(), 0..300)) {
         let (mut table, mut rows, mut last_id) = (Table::default(), Vec::<Row>::new(), 0);
-        let mut frozen = Vec::new();
+        let (mut frozen, mut recent) = (Vec::new(), Recent::EMPTY);
         for operation in operations {
             let ids_where = |is_it: &dyn Fn(&Row) -> bool| rows.iter().filter(|row| is_it(row)).map(|row| row.id).collect::<Vec<_>>();
             match operation {
@@ -153,7 +157,17 @@ proptest! {
                     table.route(key.0, &words(key.1), sender, &mut route);
                     let mut hearing: Vec<_> = rows.iter().filter(|row| row.place.hears(key) && [0, sender].contains(&row.fake.sender)).collect();
                     hearing.sort_by_key(|row| -row.priority);
-                    frozen.push((route, hearing.iter().map(|row| row.id).collect::<Vec<_>>()));
+                    let expected: Vec<_> = hearing.iter().map(|row| row.id).collect();
+                    let query = Query { table: 1, revision: table.revision().get(), space: key.0, sender };
+                    let remembered = recent.find(query, &words(key.1)).or_else(|| {
+                        let mut again = Route::default();
+                        table.route(key.0, &words(key.1), sender, &mut again);
+                        recent.keep(query, &words(key.1), &mut again)
+                    });
+                    let may_be_kept = !hearing.iter().any(|row| row.fake.holds_values());
+                    let remembered = remembered.map(|route| route.in_order().map(|entry| entry.id).collect());
+                    prop_assert_eq!(remembered, may_be_kept.then(|| expected.clone()));
+                    frozen.push((route, expected));
                 }
                 Operation::Select(who, place) => {
                     let mut found = Vec::new();

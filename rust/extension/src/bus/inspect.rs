@@ -110,7 +110,7 @@ impl Bus {
         Counts {
             subscriptions: state.table.count(),
             pending: state.queues.pending(),
-            published: state.published,
+            published: self.last_serial.load(Relaxed) + state.queues.unnumbered,
         }
     }
 

@@ -151,4 +151,9 @@ impl table::Listener for Listener {
     fn sender(&self) -> u64 {
         self.sender_id().0
     }
+
+    fn holds_values(&self) -> bool {
+        let when = self.terms.as_ref().and_then(|terms| terms.when.as_ref());
+        self.callee().is_none_or(Callee::holds_values) || when.is_some_and(Callee::holds_values)
+    }
 }

@@ -10,6 +10,7 @@ mod inspect;
 mod listener;
 mod publish;
 mod queues;
+mod routing;
 mod services;
 mod sticky;
 mod subscribe;
@@ -26,13 +27,14 @@ use godot::builtin::StringName;
 use parking_lot::Mutex;
 use pubsub_core::nesting::Nesting;
 use pubsub_core::shelf::Shelf;
-use pubsub_core::table::{Id, Table};
+use pubsub_core::table::{Id, Revision, Table};
 
 pub use broadcast::{Broadcast, Lease};
 pub use dispatch::report;
 pub use event::{Event, Kind};
 pub use inspect::Counts;
 pub use listener::{Action, Entry, Listener};
+pub use routing::forget_routes;
 pub use upkeep::{clear_all, each_frame};
 pub use waits::WaitSignal;
 
@@ -51,7 +53,9 @@ pub struct Bus {
     nesting: Nesting,
     spare_broadcasts: Mutex<Vec<Lease>>,
     async_budget_usec: AtomicU64,
-    /// Written only by the main thread.
+    revision: Revision,
+    // Only the main thread writes these two.
+    last_serial: AtomicU64,
     delivered: AtomicU64,
 }
 
@@ -67,8 +71,6 @@ struct State {
     forwarding: forward::Forwarding,
     /// The object, to keep it alive, and its Rust part.
     broker: Option<(Value, Arc<Broker>)>,
-    /// Also the serial number of the latest event.
-    published: u64,
 }
 
 impl State {
@@ -135,16 +137,17 @@ impl NativeClass for Bus {
     }
 
     fn create(id: ObjectId) -> Arc<Self> {
-        let (tracer, state, nesting, spare_broadcasts, async_budget_usec, delivered) =
-            Default::default();
+        let state = State::default();
         let bus = Arc::new(Self {
             id,
-            tracer,
-            state,
-            nesting,
-            spare_broadcasts,
-            async_budget_usec,
-            delivered,
+            revision: state.table.revision(),
+            state: Mutex::new(state),
+            tracer: Tracer::default(),
+            nesting: Nesting::default(),
+            spare_broadcasts: Mutex::default(),
+            async_budget_usec: AtomicU64::new(0),
+            last_serial: AtomicU64::new(0),
+            delivered: AtomicU64::new(0),
         });
         BUSES.add(&bus);
         main_thread::follow_frames();

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use godot::builtin::{VarArray, Variant};
 use godot::meta::ToGodot;
-use pubsub_core::table::{Filter, Route, Space};
+use pubsub_core::table::{Filter, Space};
 
 use super::dispatch::ignore_reply;
 use super::event::with_copies;
-use super::{Bus, Entry, Event, Kind, Listener, State, dispatch};
+use super::routing::Place;
+use super::{Bus, Entry, Event, Kind, dispatch};
 use crate::error::Outcome;
 use crate::ffi::{Copied, ObjectId};
 use crate::main_thread;
@@ -18,22 +19,6 @@ use crate::value::read;
 
 /// Blind draws, each in constant time, before `publish_to_random` shuffles all listeners.
 const BLIND_DRAWS: usize = 4;
-
-impl State {
-    /// Counts a new event and finds its listeners. Returns its serial number.
-    #[inline(always)]
-    pub(super) fn begin_event(
-        &mut self,
-        space: Space,
-        key: &[u32],
-        from: ObjectId,
-        route: &mut Route<Listener>,
-    ) -> u64 {
-        self.table.route(space, key, from.0, route);
-        self.published += 1;
-        self.published
-    }
-}
 
 impl Bus {
     #[inline]
@@ -83,8 +68,9 @@ impl Bus {
             return;
         }
         let space = if kind == Kind::Instant { Space::Instant } else { Space::Ordinary };
-        let mut route = Route::default();
-        let serial = self.state.lock().begin_event(space, words.words(), from, &mut route);
+        let mut place = Place::default();
+        let (route, serial) =
+            (self.route(space, words.words(), from, &mut place), self.next_serial());
         if route.count() > 0 || self.tracer.is_on() {
             with_copies(words, key, args, |key, args| {
                 self.dispatch_whole(
@@ -131,13 +117,9 @@ impl Bus {
         if !self.may_nest(key) {
             return Ok(false);
         }
-        let mut route = Route::default();
-        let serial = self.state.lock().begin_event(
-            Space::Ordinary,
-            words.words(),
-            ObjectId::NONE,
-            &mut route,
-        );
+        let mut place = Place::default();
+        let route = self.route(Space::Ordinary, words.words(), ObjectId::NONE, &mut place);
+        let serial = self.next_serial();
         let may_be_picked = |entry: &&Entry| {
             let is_specific = || {
                 !matches!(

@@ -1,7 +1,7 @@
 //! Events for later: async ones, one listener at a time, and deferred ones, whole.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use godot::builtin::Variant;
@@ -25,7 +25,8 @@ static IS_FLUSHING: AtomicBool = AtomicBool::new(false);
 /// An async event, shared by its deliveries.
 struct Noted {
     event: Stored,
-    serial: u64,
+    /// One from a worker gets it with its first delivery.
+    serial: OnceLock<u64>,
     /// Kept between deliveries, so that `handled` stops the later ones.
     broadcast: Mutex<Option<Lease>>,
 }
@@ -52,6 +53,8 @@ pub struct Queues {
     deliveries: Queue<(Arc<Noted>, Id)>,
     deferred: Queue<Deferred>,
     flush: Flush,
+    /// How many async events have no serial number.
+    pub unnumbered: u64,
 }
 
 impl Queues {
@@ -83,8 +86,13 @@ impl Bus {
             drop(state);
             return refuse_full(key, "call process or process_for, or set async_budget_usec");
         }
-        state.published += 1;
-        let noted = Arc::new(Noted { event, serial: state.published, broadcast: Mutex::new(None) });
+        let serial = if main_thread::is_current() {
+            OnceLock::from(self.next_serial())
+        } else {
+            state.queues.unnumbered += 1;
+            OnceLock::new()
+        };
+        let noted = Arc::new(Noted { event, serial, broadcast: Mutex::new(None) });
         route.in_order().for_each(|entry| state.queues.deliveries.push((noted.clone(), entry.id)));
         drop(state);
         if route.count() == 0 {
@@ -126,8 +134,12 @@ impl Bus {
             let (noted, id) = state.queues.deliveries.pop_before(mark)?;
             (noted, state.table.get(id).cloned())
         };
+        let serial = *noted.serial.get_or_init(|| {
+            self.state.lock().queues.unnumbered -= 1;
+            self.next_serial()
+        });
         let args = noted.event.args();
-        let event = Event::new(Kind::Async, &noted.event.key, &args, ObjectId::NONE, noted.serial);
+        let event = Event::new(Kind::Async, &noted.event.key, &args, ObjectId::NONE, serial);
         if let Some(lease) = noted.broadcast.lock().clone() {
             event.broadcast.get_or_init(|| lease);
         }

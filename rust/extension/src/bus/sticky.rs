@@ -79,7 +79,9 @@ impl Bus {
         let (kept_key, payload) = (KeptKey::new(key), args.first().copied().map(Value::from));
         let mut route = Route::default();
         let mut state = self.state.lock();
-        let serial = state.begin_event(Space::Ordinary, words.words(), ObjectId::NONE, &mut route);
+        // Under one lock with keeping it, so that a worker's subscription gets the value exactly once.
+        state.table.route(Space::Ordinary, words.words(), 0, &mut route);
+        let serial = self.next_serial();
         let (is_replaced, is_cleared) = Default::default();
         let kept = Arc::new(Kept { key: kept_key, payload, serial, is_replaced, is_cleared });
         let former = state.sticky.put(words.words(), kept.clone());

@@ -282,6 +282,11 @@ impl Callee {
         Identity { object: self.object.0, function: general.function, form }
     }
 
+    /// Whether it may keep something alive, as a lambda or a bound argument does.
+    pub fn holds_values(&self) -> bool {
+        matches!(self.form, Form::Callable(_))
+    }
+
     /// Whether nothing is bound or unbound.
     pub fn is_plain(&self) -> bool {
         match &self.form {
