@@ -25,9 +25,17 @@ func run() -> void:
 	if ours[0].calls != theirs[0].calls:
 		push_error("the sides made %d and %d listener calls" % [ours[0].calls, theirs[0].calls])
 	for frame: String in ["median", "worst"]:
-		var typical := func(plays: Array) -> float: return median(plays.map(func(one): return one[frame]))
+		var typical := func(plays: Array) -> float:
+			return median(plays.map(func(one): return one[frame]))
 		var goal := 1.0 if frame == "median" else 0.0
-		report("game mix, %s frame" % frame, "signals", goal, typical.call(ours), typical.call(theirs), "µs")
+		report(
+			"game mix, %s frame" % frame,
+			"signals",
+			goal,
+			typical.call(ours),
+			typical.call(theirs),
+			"µs"
+		)
 
 
 ## Times whole frames, so that the bus's own upkeep counts.

@@ -45,7 +45,7 @@ func test_a_trace_shows_who_heard_what_with_causes_first():
 	var trace := bus.get_trace()
 	same(trace[0].keys(), "id frame depth kind key from payload listeners usec".split(" ") as Array)
 	var rows := trace.map(func(each): return each.values().slice(2, 8))
-	same(rows[0], [0, "send", "outer", self, "text", ["Ear:<ear.gd>.hear"]])
+	same(rows[0], [0, "send", "outer", self, "text", ["Ear.hear"]])
 	same(rows[1], [1, "publish", 7, null, '[1, "a"]', []])
 	same([rows[2][1], rows.size(), trace[0].frame], ["async", 3, Engine.get_process_frames()])
 	check(trace[0].usec >= trace[1].usec and trace[0].id < trace[1].id)

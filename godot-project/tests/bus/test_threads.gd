@@ -75,3 +75,24 @@ func test_four_workers_and_the_main_thread_lose_nothing():
 	for numbers in arrivals:
 		check(numbers == range(3000))
 	same(count(), 1)
+
+
+func test_a_repeated_event_reaches_whoever_a_worker_has_added_meanwhile():
+	bus.subscribe("k", note)
+	bus.publish("k", 1)
+	var id = on_worker(bus.subscribe.bind("k", ear("added")))
+	bus.publish("k", 2)
+	on_worker(bus.unsubscribe.bind(id))
+	bus.publish("k", 3)
+	expect_heard([1, 2, "added", 3])
+
+
+func test_a_workers_async_event_is_counted_once_and_has_one_id():
+	for receiver in 2:
+		bus.add_receiver(self, "", "k", func(bc): note(bc.uniqueid))
+	on_worker(bus.publish_async.bind("k"))
+	same(bus.get_stats().published, 1)
+	bus.publish("k")
+	bus.process_for(1_000_000)
+	expect_heard([1, 1, 2, 2])
+	same(bus.get_stats().published, 2)

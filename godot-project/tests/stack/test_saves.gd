@@ -76,6 +76,12 @@ func test_what_cannot_be_saved_is_an_error_that_shows_where():
 		same(pda.save_stack(), {})
 		expect_error(["save_stack", 'blackboard["units"][1]'])
 	cycle.clear()
+	var wide := [0]
+	for level in 40:
+		wide = [wide, wide]
+	pda.blackboard = {wide = wide}
+	same(pda.save_stack(), {})
+	expect_error(["save_stack", "4000000 values"])
 	pda.blackboard = {}
 	state.saved = {target = self}
 	same(pda.save_stack(), {})

@@ -93,7 +93,7 @@ fn run(task: Task) -> Result<ExitCode> {
         }
         Task::Install { project } => install::run(&project)?,
         Task::Bench(options) => bench::run(&options)?,
-        Task::Stress(options) => stress::run(&options)?,
+        Task::Stress(options) => return stress::run(&options),
         Task::Package(options) => package::run(&options)?,
         Task::Verify(options) => return verify::run(&options),
         Task::Fmt => lint::format()?,

@@ -1,12 +1,15 @@
 //! `cargo xtask stress`: seeded random operations in a release export, compared with a model.
 
-use std::process::Command;
+use std::ffi::OsString;
+use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
 
 use crate::godot::{Godot, debian};
 use crate::library::{Library, Profile};
+use crate::report::Report;
 use crate::stage::{Engine, Stage};
+use crate::suite::{self, cases};
 use crate::tool;
 use crate::transcript::{Limit, Transcript};
 
@@ -18,29 +21,31 @@ pub struct Options {
     /// Repeats an earlier run [default: random]
     #[arg(long)]
     seed: Option<u32>,
-    /// [default: 10000000, or 10000 under valgrind]
+    /// [default: 10000000, or 20000 under valgrind]
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
     operations: Option<u64>,
-    /// Run once under valgrind's memory checker
+    /// Run under valgrind's memory checker
     #[arg(long)]
     valgrind: bool,
 }
 
 type Watch = fn(Command, Limit) -> Result<Transcript>;
 
-pub fn run(options: &Options) -> Result<()> {
+pub fn run(options: &Options) -> Result<ExitCode> {
     let godot = Godot::find()?;
-    let stage = Stage::sample(&godot, "stress", &Library::compile_probe(Profile::Quick)?)?;
+    let checked = options.valgrind.then(|| under_valgrind(&godot)).transpose()?;
+    let mut stage = Stage::sample(&godot, "stress", &Library::compile_probe(Profile::Quick)?)?;
     stage.prepare_leniently(Engine::Export)?;
+    stage.godot = checked.as_ref().unwrap_or(&godot);
     let seed = options.seed.unwrap_or_else(|| fastrand::u32(..));
+    let operations =
+        options.operations.unwrap_or(if options.valgrind { 20_000 } else { 10_000_000 });
     println!("Seed {seed}");
-    if options.valgrind {
-        let game = game(&stage, seed, options.operations.unwrap_or(10_000))?;
-        return passes(under_valgrind(&godot, &game)?, Transcript::stream);
-    }
-    whole(&stage, seed, options.operations.unwrap_or(10_000_000), Transcript::stream)?;
-    println!("{EARLY_QUITS} more runs quit cleanly at random moments");
-    Ok(())
+    let mut report = Report::new();
+    report.step("random operations and quits", whole(&stage, seed, operations, Transcript::stream));
+    // These pass every type to every method, go past the limits, and mutate files and saves.
+    cases::report_in(Engine::Export, &mut report, &stage, &suite::game::cases_matching("", false)?);
+    Ok(report.finish())
 }
 
 /// The run that is part of `cargo xtask test`. Its seed is fixed, so that a failure repeats.
@@ -71,14 +76,12 @@ fn passes(command: Command, watch: Watch) -> Result<()> {
     watch(command, Limit::Between(|_| true, std::time::Duration::from_mins(15)))?.clean()?.said_ok()
 }
 
-fn under_valgrind(godot: &Godot, game: &Command) -> Result<Command> {
-    let mut command = Command::new(tool::find("valgrind", "install the package valgrind")?);
+fn under_valgrind(godot: &Godot) -> Result<Godot> {
+    let mut prefix = vec![tool::find("valgrind", "install the package valgrind")?.into()];
     // Without fair scheduling, the worker threads starve the main one.
-    command.args(["--quiet", "--error-exitcode=1", "--fair-sched=yes"]);
+    prefix.extend(["--quiet", "--error-exitcode=1", "--fair-sched=yes"].map(OsString::from));
     if let Some(symbols) = debian::loader_symbols(&godot.editor)? {
-        command.arg(format!("--extra-debuginfo-path={}", symbols.display()));
+        prefix.push(format!("--extra-debuginfo-path={}", symbols.display()).into());
     }
-    command.arg(game.get_program()).args(game.get_args());
-    command.envs(game.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    Ok(command)
+    Godot::at(godot.editor.clone(), godot.platform, prefix)
 }

@@ -41,21 +41,23 @@ pub fn discover(tests: &Path) -> Result<Vec<String>> {
     Ok(names)
 }
 
-/// Runs the tests in both engines, and reports the passes by area.
 pub fn report(report: &mut Report, stage: &Stage, names: &[String]) {
+    Engine::BOTH.into_iter().for_each(|engine| report_in(engine, report, stage, names));
+}
+
+/// Runs the tests, and reports the passes by area.
+pub fn report_in(engine: Engine, report: &mut Report, stage: &Stage, names: &[String]) {
     let patience = Duration::from_secs(if stage.godot.emulator.is_empty() { 60 } else { 600 });
-    for engine in Engine::BOTH {
-        let Some(verdicts) = report.need(engine.name(), run(stage, engine, names, patience)) else {
-            continue;
-        };
-        let (passed, failed): (Vec<_>, _) =
-            verdicts.into_iter().partition(|verdict| verdict.outcome.is_ok());
-        for group in passed.chunk_by(|one, next| area(&one.name) == area(&next.name)) {
-            report.passes(&format!("{} ({})", area(&group[0].name), engine.name()), group.len());
-        }
-        for Verdict { name, outcome } in failed {
-            report.step(&format!("{name} ({})", engine.name()), outcome);
-        }
+    let Some(verdicts) = report.need(engine.name(), run(stage, engine, names, patience)) else {
+        return;
+    };
+    let (passed, failed): (Vec<_>, _) =
+        verdicts.into_iter().partition(|verdict| verdict.outcome.is_ok());
+    for group in passed.chunk_by(|one, next| area(&one.name) == area(&next.name)) {
+        report.passes(&format!("{} ({})", area(&group[0].name), engine.name()), group.len());
+    }
+    for Verdict { name, outcome } in failed {
+        report.step(&format!("{name} ({})", engine.name()), outcome);
     }
 }
 

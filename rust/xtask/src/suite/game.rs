@@ -50,12 +50,8 @@ impl GameTests {
     }
 }
 
-/// The tests that need the library built with the `probe` feature.
-pub fn probe_cases(filter: &str) -> Result<Vec<String>> {
-    cases_matching(filter, true)
-}
-
-fn cases_matching(filter: &str, on_probe: bool) -> Result<Vec<String>> {
+/// The tests that need the library built with the `probe` feature, or else the others.
+pub fn cases_matching(filter: &str, on_probe: bool) -> Result<Vec<String>> {
     let mut names = cases::discover(&repo::sample().join("tests"))?;
     names.retain(|name| name.contains(filter) && name.starts_with("probe/") == on_probe);
     Ok(names)

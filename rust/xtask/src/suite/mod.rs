@@ -1,6 +1,6 @@
 //! `cargo xtask test`: chooses the steps, and runs each whatever became of the others.
 
-mod cases;
+pub mod cases;
 mod display;
 pub mod game;
 pub mod scripts;
@@ -84,7 +84,7 @@ fn in_godot(report: &mut Report, filter: &str, profile: Profile) -> Result<()> {
     let steps = named(&GODOT_STEPS, filter);
     let game_tests = GameTests::matching(filter)?;
     let editor_tests = scripts::matching("editor", filter)?;
-    let probe_tests = game::probe_cases(filter)?;
+    let probe_tests = game::cases_matching(filter, true)?;
     let needs_library = !(steps.is_empty() && game_tests.is_empty() && editor_tests.is_empty());
     let needs_probe = !probe_tests.is_empty() || STRESS.contains(filter);
     if !needs_library && !needs_probe {
