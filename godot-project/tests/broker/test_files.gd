@@ -103,3 +103,12 @@ func test_mutated_files_load_whole_or_give_one_error():
 		else:
 			expect_error([path])
 			same(hit(), ["é"])
+
+
+func test_a_script_may_be_named_by_its_uid():
+	var uid := "uid://bmqciuc1qxifw"
+	same(broker.load_script(uid), OK)
+	broker.register("TestBoss", "on_hit", uid)
+	var rules := {TestBoss = {on_hit = [{script_file = uid}]}}
+	same(load_bytes(JSON.stringify(rules).to_utf8_buffer()), OK)
+	same(hit(TestBoss), ["grunt", "grunt", "grunt"])

@@ -104,3 +104,11 @@ func test_bad_options_are_errors():
 	same(bus.call("subscribe", "k", note, 5), 0)
 	expect_error(["options", "Dictionary"])
 	same(count(), 0)
+
+
+func test_a_condition_that_awaits_is_an_error():
+	bus.subscribe("k", note, {when = frames})
+	bus.publish("k", 1)
+	expect_error(["when", "awaits"])
+	await frames(2)
+	expect_heard([])

@@ -77,3 +77,47 @@ func test_freeing_the_automaton_frees_every_state_and_runs_nothing():
 	pda.free()
 	await frames(2)
 	same([heard, states.map(is_instance_valid)], [[], [false, false, false]])
+
+
+func test_a_copy_of_a_running_scene_has_no_stray_states():
+	var level: Node = own(load(FIXTURES + "level.tscn").instantiate())
+	add_child(level)
+	var packed := PackedScene.new()
+	packed.pack(level)
+	for copy in [level.duplicate(DUPLICATE_SCRIPTS), packed.instantiate()]:
+		add_child(own(copy))
+		var automaton: PushdownAutomata = copy.get_node("Automaton")
+		same([automaton.get_child_count(), automaton.state_stack.size()], [1, 1])
+	await frames()
+
+
+func test_an_automaton_that_is_a_scenes_root_shares_its_own_unique_names():
+	var root: PushdownAutomata = own(load(FIXTURES + "root.tscn").instantiate())
+	add_child(root)
+	same(root.get_active_state().later, root.get_node("Later"))
+
+
+func test_a_node_that_is_ready_before_the_automaton_changes_the_stack_at_once():
+	var level: Node = own(Node.new())
+	level.add_child(Node.new())
+	pda.reparent(level)
+	var replace := func(state): state.replace_state(Spy.new("c"))
+	var push_two := func():
+		given(["a", "b"])[1].plans.ready = replace
+		note(stack())
+	level.get_child(0).ready.connect(push_two)
+	add_child(level)
+	same([heard[0], stack(), pda.get_child_count()], [["a", "b"], ["a", "c"], 2])
+
+
+func test_a_lost_focus_holds_back_neither_ticks_nor_states_that_ignore_it():
+	pda.push_state_to_stack(StackableState.new())
+	propagate_notification(NOTIFICATION_APPLICATION_FOCUS_OUT)
+	given(["a"])
+	same(pda.state_stack.size(), 2)
+	propagate_notification(NOTIFICATION_APPLICATION_FOCUS_OUT)
+	given(["b"])
+	pda.tick(0.1)
+	expect_heard(["a physics", "a tick"])
+	await frames()
+	same(pda.state_stack.size(), 3)

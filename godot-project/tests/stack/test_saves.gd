@@ -71,7 +71,10 @@ func test_what_cannot_be_saved_is_an_error_that_shows_where():
 	var state: Spy = given(["a"])[0]
 	var cycle := []
 	cycle.append(cycle)
-	for value in [self, note, ready, RID(), cycle, {self: 1}]:
+	var no_nodes: Array[Node] = []
+	var by_node: Dictionary[Node, int] = {Node.new(): 1}
+	by_node.keys()[0].free()
+	for value in [self, note, ready, RID(), cycle, {self: 1}, no_nodes, by_node]:
 		pda.blackboard = {units = [0, value]}
 		same(pda.save_stack(), {})
 		expect_error(["save_stack", 'blackboard["units"][1]'])

@@ -68,7 +68,7 @@
 				Adds a rule, and returns its id, or [code]0[/code] if it was refused. [param type] is a [code]class_name[/code], the name of an engine class, or a [Script]. [param title] is exact.
 				[param action] is one of:
 				- A [Callable], which gets the [PubSubBroadcast]. The rule ends when its object is freed.
-				- A [Script], or the path of a [code].gd[/code] file, with [code]run(sender, bc)[/code]. If that is not static, the rule keeps one instance.
+				- A [Script], or its [code].gd[/code] or [code]uid://[/code] path, with [code]run(sender, bc)[/code]. If that is not static, the rule keeps one instance.
 				- Any other [String]: one [Expression] of up to 1,000 characters, in which [code]self[/code] is the sender and [code]bc[/code] the broadcast. It cannot assign, or name an autoload or a singleton.
 				The [param options] are:
 				- [code]filter_field[/code]: a dotted path on the sender, which must exist for the rule to match.

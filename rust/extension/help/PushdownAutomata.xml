@@ -83,7 +83,7 @@
 			<return type="Dictionary" />
 			<description>
 				Returns each state's path, data and pending ending, and a deep copy of the [member blackboard], in a form that [method @GlobalScope.var_to_bytes] and [method @GlobalScope.var_to_str] can store.
-				It is an error, and returns [code]{}[/code], if the data holds an [Object], [Callable], [Signal], [RID] or cycle, or if a state has no file of its own or an [code]_init[/code] that needs arguments.
+				It is an error, and returns [code]{}[/code], if the data holds an [Object], [Callable], [Signal], [RID], cycle or container that is typed for objects, or if a state has no file of its own or an [code]_init[/code] that needs arguments.
 				[codeblock]
 				var automaton: PushdownAutomata = $Automaton
 				var save := automaton.save_stack()

@@ -81,7 +81,12 @@ impl<S: Copy + PartialEq, V: Clone + Default> Stack<S, V> {
 
     /// Whether a change asked for now would wait.
     pub fn is_held(&self) -> bool {
-        self.holds.load(Relaxed) > 0
+        self.holds() > 0
+    }
+
+    /// How many holds have not been released.
+    pub fn holds(&self) -> u32 {
+        self.holds.load(Relaxed)
     }
 
     /// Makes changes wait until the matching [`Self::release`].

@@ -43,7 +43,7 @@ impl Action {
             return Self::script(&script);
         }
         match read::as_text(value) {
-            Some(path) if path.ends_with(".gd") => Self::script(&script::load(&path)?),
+            Some(path) if script::is_path(&path) => Self::script(&script::load(&path)?),
             Some(text) => Self::expression(&text),
             None if value.try_to::<Callable>().is_ok() => {
                 Callee::read("action", value).map(Self::Callable)

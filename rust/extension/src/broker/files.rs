@@ -98,7 +98,7 @@ fn script_path(file: &GString, name: &GString) -> GString {
     let path =
         if name.is_absolute_path() { name.clone() } else { file.get_base_dir().path_join(name) }
             .simplify_path();
-    if path.ends_with(".gd") { path } else { (&format!("{path}.gd")).into() }
+    if script::is_path(&path) { path } else { (&format!("{path}.gd")).into() }
 }
 
 pub fn read_script(path: &GString) -> Outcome<Vec<Draft>> {

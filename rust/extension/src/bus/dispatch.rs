@@ -10,7 +10,7 @@ use super::{Action, Bus, Entry, Event, Kind};
 use crate::error::Refusal;
 use crate::ffi::{self, CallError, NativeClass};
 use crate::value::brief;
-use crate::value::callee::Callee;
+use crate::value::callee::{Callee, is_suspended};
 
 /// What became of one entry.
 enum Delivery {
@@ -114,7 +114,11 @@ impl Bus {
             return when.object.can_process();
         }
         match when.call(&[]) {
-            Ok(answer) => return answer.booleanize(),
+            Ok(answer) if !is_suspended(&answer) => return answer.booleanize(),
+            Ok(_) => report(
+                event,
+                format!("the `when` condition {} awaits; make it answer at once.", when.describe()),
+            ),
             Err(CallError::Gone) => drop(self.remove(entry.id)),
             Err(error) => {
                 report(event, format!("the `when` condition {}", when.explain(error, &[])))

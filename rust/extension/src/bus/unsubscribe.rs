@@ -1,6 +1,6 @@
 //! Removing subscriptions and receivers.
 
-use godot::builtin::Variant;
+use godot::builtin::{Variant, VariantType};
 use pubsub_core::table::{Filter, Id, Space, Table, Who};
 use smallvec::SmallVec;
 
@@ -82,6 +82,11 @@ impl Scope<'_> {
     }
 }
 
+/// A RefCounted's `self` is a null object while it is being freed. Its entries go by themselves.
+fn is_dying(null: &Variant) -> bool {
+    ffi::type_of(null) == VariantType::OBJECT
+}
+
 impl Bus {
     pub(super) fn unsubscribe(
         &self,
@@ -105,6 +110,8 @@ impl Bus {
             }))
         } else if let object @ ObjectId(1..) = ObjectId::of(listener) {
             Ok(self.remove_found(|table| scope.find(table, Who::Object(object.0), |_| true)))
+        } else if is_dying(listener) {
+            Ok(0)
         } else {
             Err(Refusal::expected(
                 "listener",
@@ -117,7 +124,11 @@ impl Bus {
     pub(super) fn remove_owner(&self, owner: &Variant) -> Outcome<usize> {
         let object = ObjectId::of(owner);
         if !object.is_some() {
-            return Err(Refusal::expected("owner", "an Object", owner));
+            return if is_dying(owner) {
+                Ok(0)
+            } else {
+                Err(Refusal::expected("owner", "an Object", owner))
+            };
         }
         Ok(self.remove_found(|table| {
             let mut ids = Ids::new();

@@ -6,7 +6,7 @@ use godot::meta::ToGodot;
 use crate::bus::{BUSES, Bus};
 use crate::ffi::ObjectId;
 use crate::stack::{AUTOMATA, Automaton};
-use crate::value::brief;
+use crate::value::{brief, read};
 
 const ROWS: usize = 500;
 const AUTOMATA_SHOWN: usize = 100;
@@ -38,7 +38,7 @@ fn describe_automaton(automaton: &Automaton) -> Variant {
         "depth" => states.len() as i64,
         "states" => &names,
         "blackboard_size" => blackboard.len() as i64,
-        "blackboard" => &pairs(blackboard.iter_shared().take(ROWS_PER_AUTOMATON)),
+        "blackboard" => &pairs(read::entries(&blackboard).take(ROWS_PER_AUTOMATON)),
     };
     described.to_variant()
 }

@@ -27,8 +27,12 @@ thread_local! {
     static REGISTERED: std::mem::ManuallyDrop<RefCell<Registered>> = Default::default();
 }
 
-/// How the inspector shows a property, which is then saved with its scene.
-pub struct Export(pub PropertyHint, pub &'static str);
+/// Makes a property part of what is duplicated, and saved with a scene.
+pub enum Export {
+    /// In the inspector, with this hint.
+    Shown(PropertyHint, &'static str),
+    Hidden,
+}
 
 /// Declares the members of `T`.
 pub struct Class<T>(PhantomData<T>);
@@ -203,9 +207,13 @@ impl<T: NativeClass> Class<T> {
             setter
         });
         let mut description = Description::new(name, declared);
-        if let Some(Export(hint, text)) = export {
-            (description.hint, description.hint_text) = (hint, text.into());
-            description.usage |= PropertyUsageFlags::DEFAULT.ord();
+        match export {
+            Some(Export::Shown(hint, text)) => {
+                (description.hint, description.hint_text) = (hint, text.into());
+                description.usage |= PropertyUsageFlags::DEFAULT.ord();
+            }
+            Some(Export::Hidden) => description.usage |= PropertyUsageFlags::STORAGE.ord(),
+            None => {}
         }
         let (info, getter, setter) =
             (description.info(), StringName::from(&getter), StringName::from(&setter));

@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use godot::builtin::{StringName, VarDictionary, Variant};
 use godot::classes::notify::NodeNotification;
-
 use godot::init::is_editor_hint;
 use godot::meta::ToGodot;
 use godot::register::info::PropertyHint;
@@ -13,6 +12,7 @@ use parking_lot::Mutex;
 use pubsub_core::stack::Stack;
 
 use super::ticking::Ticking;
+use super::walks::Walk;
 use super::{Change, Handle, STATE, State, TickMode, making};
 use crate::error::{Outcome, Refusal, nothing};
 use crate::ffi::{
@@ -32,11 +32,9 @@ pub struct Automaton {
     pub(super) last_result: Slot,
     pub(super) ticking: Ticking,
     pub(super) is_saving: AtomicBool,
+    pub(super) walk: Walk,
     initial_state: Slot,
-    /// While Godot walks its children, and so adds or removes none: from entering the tree until they
-    /// are ready, and when the window tells every node something.
-    is_walked: AtomicBool,
-    holds_while_walked: AtomicBool,
+    is_scene_root: AtomicBool,
 }
 
 /// A property's value.
@@ -55,10 +53,7 @@ impl Slot {
 
 impl Automaton {
     pub(super) fn request(self: &Arc<Self>, change: Change) {
-        if self.is_walked.load(Relaxed) && !self.stack.is_held() && self.id.has_children() {
-            self.holds_while_walked.store(true, Relaxed);
-            self.stack.hold();
-        }
+        self.hold_if_walked();
         self.stack.request(&self.host(), change);
     }
 
@@ -89,10 +84,19 @@ impl Automaton {
         Ok(Variant::nil())
     }
 
-    fn finish_walk(self: &Arc<Self>) {
-        self.is_walked.store(false, Relaxed);
-        if self.holds_while_walked.swap(false, Relaxed) {
-            self.stack.release(&self.host());
+    /// The node whose unique names its states use.
+    pub(super) fn owner_for_states(&self) -> Option<ObjectId> {
+        self.id.owner().or(self.is_scene_root.load(Relaxed).then_some(self.id))
+    }
+
+    /// Duplicating or packing a scene copies the states as children, but not the stack.
+    fn drop_copied_states(&self) {
+        let children = self.id.node().map(|node| node.get_children()).unwrap_or_default();
+        for child in children.iter_shared().map(|child| ObjectId::from(&child)) {
+            if ffi::instance_of::<State>(child).is_some_and(|state| state.is_stray_copy()) {
+                self.id.remove_child(child);
+                child.queue_free();
+            }
         }
     }
 
@@ -152,7 +156,7 @@ impl Automaton {
         class.property(
             "initial_state",
             Type::Object("Resource"),
-            Some(Export(PropertyHint::RESOURCE_TYPE, "Script,PackedScene")),
+            Some(Export::Shown(PropertyHint::RESOURCE_TYPE, "Script,PackedScene")),
             |own, _| Ok(own.initial_state.get()),
             Some(|own, args| own.set_initial_state(&args[0])),
         );
@@ -160,7 +164,7 @@ impl Automaton {
         class.property(
             "tick_mode",
             Type::Enum("PushdownAutomata.TickMode"),
-            Some(Export(PropertyHint::ENUM, "Physics,Idle,Manual")),
+            Some(Export::Shown(PropertyHint::ENUM, "Physics,Idle,Manual")),
             |own, _| Ok(Variant::from(own.ticking.mode() as i64)),
             Some(|own, args| own.set_tick_mode(&args[0]).map(nothing)),
         );
@@ -211,18 +215,16 @@ impl NativeClass for Automaton {
 
     fn create(id: ObjectId) -> Arc<Self> {
         let blackboard = Slot(Mutex::new(Shared(VarDictionary::new().to_variant())));
-        let (stack, last_result, ticking, is_saving, initial_state, is_walked, holds_while_walked) =
-            Default::default();
         let automaton = Arc::new(Self {
             id,
-            stack,
             blackboard,
-            last_result,
-            ticking,
-            is_saving,
-            initial_state,
-            is_walked,
-            holds_while_walked,
+            stack: Stack::default(),
+            last_result: Slot::default(),
+            ticking: Ticking::default(),
+            is_saving: AtomicBool::new(false),
+            walk: Walk::default(),
+            initial_state: Slot::default(),
+            is_scene_root: AtomicBool::new(false),
         });
         if debug::is_attached() {
             AUTOMATA.add(&automaton);
@@ -237,24 +239,15 @@ impl NativeClass for Automaton {
             NodeNotification::INTERNAL_PROCESS => self.tick_in_tree(TickMode::Idle),
             NodeNotification::ENTER_TREE => {
                 main_thread::follow_frames();
-                self.is_walked.store(true, Relaxed);
+                if self.id.has_children() {
+                    self.drop_copied_states();
+                    self.begin_walk();
+                }
                 self.follow_pause();
             }
             NodeNotification::POST_ENTER_TREE | NodeNotification::EXIT_TREE => self.finish_walk(),
             NodeNotification::READY if !is_editor_hint() => self.start_when_owner_is_ready(),
-            NodeNotification::WM_WINDOW_FOCUS_IN
-            | NodeNotification::WM_WINDOW_FOCUS_OUT
-            | NodeNotification::WM_CLOSE_REQUEST
-            | NodeNotification::WM_GO_BACK_REQUEST
-            | NodeNotification::APPLICATION_FOCUS_IN
-            | NodeNotification::APPLICATION_FOCUS_OUT
-            | NodeNotification::APPLICATION_PAUSED
-            | NodeNotification::APPLICATION_RESUMED => {
-                // Nothing marks the end of this walk.
-                self.is_walked.store(true, Relaxed);
-                let automaton = Arc::downgrade(self);
-                main_thread::later(move || automaton.upgrade().iter().for_each(Self::finish_walk));
-            }
+            NodeNotification::SCENE_INSTANTIATED => self.is_scene_root.store(true, Relaxed),
             NodeNotification::PAUSED | NodeNotification::UNPAUSED => self.follow_pause(),
             // Before Node frees the children, so that losing them reactivates nothing.
             NodeNotification::PREDELETE => self.stack.close(&self.host()),

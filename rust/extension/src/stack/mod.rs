@@ -7,6 +7,7 @@ mod save;
 mod state;
 mod storable;
 mod ticking;
+mod walks;
 
 pub use automaton::{AUTOMATA, Automaton};
 pub use state::State;

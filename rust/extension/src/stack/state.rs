@@ -1,5 +1,6 @@
 //! `StackableState`.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
 use godot::builtin::{StringName, VarDictionary, Variant};
@@ -9,12 +10,14 @@ use parking_lot::Mutex;
 
 use super::{Automaton, Change, Ending, Handle};
 use crate::error::{Outcome, Refusal, nothing, refuse};
-use crate::ffi::{self, Class, NativeClass, ObjectId, Origin, Parameter, Type, name};
+use crate::ffi::{self, Class, Export, NativeClass, ObjectId, Origin, Parameter, Type, name};
 use crate::value::brief;
 
 pub struct State {
     id: ObjectId,
     place: Mutex<(Phase, Weak<Automaton>)>,
+    /// Whether it was duplicated or packed from a state that had been pushed.
+    is_copy: AtomicBool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -93,14 +96,25 @@ impl State {
 
     /// Takes the automaton's owner, so that `%Name` works from `_enter_tree` and `@onready` on.
     fn share_owner(&self) {
-        let owner = self.automaton().and_then(|automaton| automaton.id.owner()?.node());
-        if let Some(owner) = owner
+        let Some(automaton) = self.automaton() else { return };
+        if let Some(owner) = automaton.owner_for_states().and_then(ObjectId::node)
             && let Some(mut node) = self.id.node()
-            && self.id.owner().is_none()
+            && self.id.owner().is_none_or(|former| former == automaton.id)
             && owner.is_ancestor_of(&node)
         {
             node.set_owner(&owner);
         }
+    }
+
+    /// Its script may ask for a change from the notification that it is about to get.
+    fn note_walk(&self) {
+        if let Some(automaton) = self.automaton().filter(|automaton| !automaton.stack.is_held()) {
+            automaton.begin_walk();
+        }
+    }
+
+    pub(super) fn is_stray_copy(&self) -> bool {
+        self.is_copy.load(Relaxed) && self.place.lock().0 == Phase::New
     }
 }
 
@@ -129,6 +143,15 @@ impl NativeClass for State {
             None,
             |own, _| Ok(own.blackboard()),
             Some(set_blackboard),
+        );
+        class.property(
+            "__was_pushed",
+            Type::Bool,
+            Some(Export::Hidden),
+            |own, _| {
+                Ok(Variant::from(own.place.lock().0 != Phase::New || own.is_copy.load(Relaxed)))
+            },
+            Some(|own, args| Ok(nothing(own.is_copy.store(args[0].booleanize(), Relaxed)))),
         );
         class.method("push_state_to_stack", [state()], Type::Void, |own, args| {
             own.require_automaton()?.request_with(&args[0], Change::Push)
@@ -163,7 +186,11 @@ impl NativeClass for State {
     }
 
     fn create(id: ObjectId) -> Arc<Self> {
-        Arc::new(Self { id, place: Mutex::new((Phase::New, Weak::new())) })
+        Arc::new(Self {
+            id,
+            place: Mutex::new((Phase::New, Weak::new())),
+            is_copy: AtomicBool::new(false),
+        })
     }
 
     #[inline]
@@ -174,12 +201,24 @@ impl NativeClass for State {
 
     #[inline]
     fn notified(self: &Arc<Self>, what: i32) {
-        // Again on entering, for a state that was pushed before the automaton got its owner.
-        if matches!(
-            NodeNotification::from(what),
-            NodeNotification::PARENTED | NodeNotification::ENTER_TREE
-        ) {
-            self.share_owner();
+        use NodeNotification as Of;
+        match Of::from(what) {
+            // Again on entering, for a state that was pushed before the automaton got its owner.
+            Of::PARENTED | Of::ENTER_TREE => self.share_owner(),
+            Of::POST_ENTER_TREE => self.note_walk(),
+            Of::WM_WINDOW_FOCUS_IN
+            | Of::WM_WINDOW_FOCUS_OUT
+            | Of::WM_CLOSE_REQUEST
+            | Of::WM_GO_BACK_REQUEST
+            | Of::APPLICATION_FOCUS_IN
+            | Of::APPLICATION_FOCUS_OUT
+            | Of::APPLICATION_PAUSED
+            | Of::APPLICATION_RESUMED
+                if self.id.has_script_method(name!("_notification")) =>
+            {
+                self.note_walk()
+            }
+            _ => {}
         }
     }
 

@@ -50,6 +50,10 @@ fn check(value: &Variant, depth: usize, seen: &mut usize) -> Result<(), Flaw> {
         })
     };
     match ffi::type_of(value) {
+        _ if is_typed_for_objects(value) => flaw(
+            "is typed to hold objects, which cannot be saved; store ids or NodePaths instead"
+                .into(),
+        ),
         VariantType::ARRAY => (0..)
             .zip(value.to::<AnyArray>().iter_shared())
             .try_for_each(|(at, item): (i64, _)| check_at(&Variant::from(at), &item)),
@@ -69,4 +73,17 @@ fn check(value: &Variant, depth: usize, seen: &mut usize) -> Result<(), Flaw> {
         }
         _ => Ok(()),
     }
+}
+
+/// Even an empty one would come back with another type.
+fn is_typed_for_objects(value: &Variant) -> bool {
+    let types = match ffi::type_of(value) {
+        VariantType::ARRAY => [value.to::<AnyArray>().element_type(); 2],
+        VariantType::DICTIONARY => {
+            let dictionary: AnyDictionary = value.to();
+            [dictionary.key_element_type(), dictionary.value_element_type()]
+        }
+        _ => return false,
+    };
+    types.iter().any(|each| each.variant_type() == VariantType::OBJECT)
 }

@@ -135,7 +135,7 @@ impl Automaton {
     }
 
     pub(super) fn tick_by_hand(self: &Arc<Self>, delta: &Variant) -> Outcome<()> {
-        if self.stack.is_held() {
+        if self.is_busy() {
             return refuse(
                 "called from inside one of its own hooks or signals; tick from outside, or use call_deferred.",
             );

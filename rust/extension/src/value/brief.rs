@@ -1,7 +1,7 @@
 //! Short descriptions of values, for errors and traces. They take bounded time whatever the value
 //! holds, and run no script's `_to_string`.
 
-use godot::builtin::{AnyArray, AnyDictionary, GString, Variant, VariantType};
+use godot::builtin::{AnyArray, GString, Variant, VariantType};
 use godot::classes::Script;
 
 use super::read;
@@ -83,17 +83,17 @@ fn write(out: &mut String, value: &Variant) {
             });
         }
         VariantType::DICTIONARY => {
-            write_items(
-                out,
-                ['{', '}'],
-                value.to::<AnyDictionary>().iter_shared(),
-                |out, (key, value)| {
-                    write(out, &key);
-                    out.push_str(": ");
-                    write(out, &value);
-                },
-            );
+            write_items(out, ['{', '}'], read::entries(&value.to()), |out, (key, value)| {
+                write(out, &key);
+                out.push_str(": ");
+                write(out, &value);
+            });
         }
+        // Godot's own text for the Callable of an `@rpc` method would read its freed object.
+        VariantType::CALLABLE => out.push_str(&ffi::as_method(value).map_or_else(
+            || "a Callable".into(),
+            |(id, method)| format!("{}.{method}", object(id)),
+        )),
         kind if kind.ord >= VariantType::PACKED_BYTE_ARRAY.ord => {
             let size = ffi::call_builtin(value, name!("size"), &[]).unwrap_or_default();
             out.push_str(&format!("{}(size {size})", type_name(kind)));

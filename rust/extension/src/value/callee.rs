@@ -40,7 +40,7 @@ struct General {
     unbound: usize,
     /// Only for the engine's own methods.
     signature: Option<Arc<Signature>>,
-    /// A method of an Array or the like, which Godot compares by the container's changing content.
+    /// A method of an Array, a Callable or the like, which Godot compares only by a hash of that.
     is_of_container: bool,
 }
 
@@ -101,15 +101,18 @@ impl Callee {
                 function = hash_of(&method);
             }
             if is_method && !object.has_script_method(&method) {
-                signature = object.class().and_then(|class| Signature::of(&class, &method));
+                signature = Signature::of(&target, &method);
             } else if !is_method && is_static() {
                 object = ObjectId::NONE;
             }
         } else if is_custom && !object.is_some() {
             let count = argument_count(value) + bound.len() as i64 - unbound as i64;
-            signature = (count > 0).then(|| Signature::counted(count as usize));
             let text = value.to_string();
-            is_of_container = text.contains("Array::") || text.starts_with("Dictionary::");
+            // These check their arguments in every build, and some take more than Godot says.
+            let checks_itself = text.starts_with("@GlobalScope::") || text == "Callable::rpc_id";
+            signature = (count > 0 && !checks_itself).then(|| Signature::counted(count as usize));
+            is_of_container = text.contains("Array::")
+                || ["Dictionary::", "Callable::"].iter().any(|kind| text.starts_with(kind));
         }
         let general = General {
             callable: value.into(),
@@ -169,26 +172,45 @@ impl Callee {
         tried: usize,
         args: &[&Variant],
     ) -> Result<Variant, CallError> {
-        let takes = match error {
+        match error {
             CallError::TooFew if args.is_empty() => {
-                return self.call_with_null().map_err(|error| match error {
+                self.call_with_null().map_err(|error| match error {
                     CallError::Argument(0) => CallError::TooFew,
                     other => other,
-                });
+                })
             }
-            CallError::TooFew if tried < args.len() => u16::MAX,
-            CallError::TooMany => match u16::try_from(argument_count(&self.to_variant())) {
-                Ok(takes) if usize::from(takes) < tried => takes,
-                _ => return Err(error),
-            },
+            // A script that is reloaded while the game runs may have gained a parameter.
+            CallError::TooFew if tried < args.len() => {
+                self.takes.store(u16::MAX, Relaxed);
+                self.call_exactly(args).or_else(|error| self.call_trimmed(error, args))
+            }
             // An object loses its script just before it is destroyed, and its members may publish.
             CallError::NoMethod if self.object.is_some() && self.object.script().is_nil() => {
-                return Err(CallError::Gone);
+                Err(CallError::Gone)
             }
-            _ => return Err(error),
-        };
-        self.takes.store(takes, Relaxed);
-        self.call(args)
+            _ => self.call_trimmed(error, args),
+        }
+    }
+
+    fn call_trimmed(&self, error: CallError, args: &[&Variant]) -> Result<Variant, CallError> {
+        // The error of a variadic method, such as `call`, is that of what it passes its arguments to.
+        if error != CallError::TooMany || self.signature().is_some_and(Signature::is_variadic) {
+            return Err(error);
+        }
+        match u16::try_from(argument_count(&self.to_variant())) {
+            Ok(takes) if usize::from(takes) < args.len() => {
+                self.takes.store(takes, Relaxed);
+                self.call_exactly(&args[..takes.into()])
+            }
+            _ => Err(error),
+        }
+    }
+
+    fn signature(&self) -> Option<&Signature> {
+        match &self.form {
+            Form::Method(_) => None,
+            Form::Callable(general) => general.signature.as_deref(),
+        }
     }
 
     /// Why a call with `args` failed, and the fix.
@@ -199,7 +221,10 @@ impl Callee {
             CallError::TooFew => format!(
                 "needs more than the {count} argument(s) given; pass them, or give it defaults"
             ),
-            CallError::TooMany => "has more arguments bound than it takes; bind fewer".into(),
+            CallError::TooMany => {
+                "is bound to, or passes on, more arguments than its function takes; give it fewer"
+                    .into()
+            }
             CallError::Argument(position) => {
                 let arg = args
                     .get(position)
@@ -218,8 +243,7 @@ impl Callee {
 
     /// Whether this is `Node.can_process`, which must not be called outside the tree.
     pub fn is_can_process(&self) -> bool {
-        matches!(&self.form, Form::Callable(general) if general.signature.is_some())
-            && self.method_name() == *name!("can_process")
+        self.signature().is_some() && self.method_name() == *name!("can_process")
     }
 
     pub fn to_variant(&self) -> Variant {
@@ -236,6 +260,8 @@ impl Callee {
     pub fn method_name(&self) -> StringName {
         match &self.form {
             Form::Method(method) => method.clone(),
+            // The Callable of an `@rpc` method would read its freed object.
+            Form::Callable(_) if self.object.is_freed() => StringName::default(),
             Form::Callable(general) => {
                 let callable = Some(general.callable.to::<Callable>()).filter(Callable::is_valid);
                 callable.and_then(|callable| callable.method_name()).unwrap_or_default()
@@ -246,15 +272,17 @@ impl Callee {
     /// The object that it is called on, or the script that a lambda without one is written in.
     pub fn home(&self) -> ObjectId {
         match &self.form {
-            Form::Method(_) => self.object,
-            Form::Callable(general) => general.callable.to::<Callable>().object_id().into(),
+            Form::Callable(general) if !self.object.is_some() => {
+                general.callable.to::<Callable>().object_id().into()
+            }
+            _ => self.object,
         }
     }
 
     /// Such as `Goblin:<Monster>._on_hit`.
     pub fn describe(&self) -> String {
         match self.home() {
-            ObjectId::NONE => brief::plain(&self.to_variant()),
+            ObjectId::NONE => self.to_variant().to_string(),
             home => format!("{}.{}", brief::object(home), self.method_name()),
         }
     }

@@ -218,7 +218,7 @@ impl Encoder {
         self.0.push(dictionary.len() as u32);
         let start = self.0.len();
         let mut entries = Vec::new();
-        for (key, value) in dictionary.iter_shared() {
+        for (key, value) in read::entries(dictionary) {
             let entry_start = self.0.len();
             self.value(&read::as_text(&key).map_or(key, Variant::from), depth)?;
             self.value(&value, depth)?;

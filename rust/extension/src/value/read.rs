@@ -1,5 +1,6 @@
 //! Checks that an argument or option is of the kind that it should be.
 
+use either::Either;
 use godot::builtin::{AnyDictionary, GString, Signal, StringName, Variant, VariantType};
 use smallvec::SmallVec;
 
@@ -71,6 +72,15 @@ pub fn dictionary(what: &str, value: &Variant) -> Outcome<AnyDictionary> {
     value.try_to().map_err(|_| Refusal::expected(what, "a Dictionary", value))
 }
 
+/// A Dictionary's keys and values. Godot's own iteration crashes on a freed key that has a type.
+pub fn entries(dictionary: &AnyDictionary) -> impl Iterator<Item = (Variant, Variant)> {
+    if dictionary.key_element_type().variant_type() != VariantType::OBJECT {
+        return Either::Left(dictionary.iter_shared());
+    }
+    let (keys, values) = (dictionary.keys_array(), dictionary.values_array());
+    Either::Right((0..keys.len()).filter_map(move |at| keys.get(at).zip(values.get(at))))
+}
+
 /// The object and name of a Signal, whether or not the object still exists.
 pub fn as_signal(value: &Variant) -> Option<(ObjectId, StringName)> {
     let signal =
@@ -86,7 +96,7 @@ impl Fields {
     /// `noun` is what messages call an entry, such as "option".
     pub fn read(noun: &str, known: &[&'static str], dictionary: &AnyDictionary) -> Outcome<Self> {
         let mut fields = Self::default();
-        for (key, value) in dictionary.iter_shared() {
+        for (key, value) in entries(dictionary) {
             let text = as_text(&key).unwrap_or_default();
             let words = ffi::code_points(&text);
             let is_key = |name: &&&str| name.bytes().map(u32::from).eq(words.iter().copied());

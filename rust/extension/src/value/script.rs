@@ -1,7 +1,7 @@
 //! Loading scripts and asking about them.
 
 use godot::builtin::{AnyArray, GString, Variant};
-use godot::classes::{Resource, ResourceLoader, Script};
+use godot::classes::{Resource, ResourceLoader, ResourceUid, Script};
 use godot::obj::{EngineBitfield, Gd, Singleton};
 use godot::register::info::MethodFlags;
 
@@ -38,9 +38,19 @@ pub fn load_if(class: &str, path: &GString) -> Option<Gd<Resource>> {
     (is_of_class && loader.exists(path)).then(|| loader.load(path))?
 }
 
+/// Whether the text names a script's file, without more being added to it.
+pub fn is_path(text: &GString) -> bool {
+    text.ends_with(".gd") || text.begins_with("uid://")
+}
+
 /// Loads a script that compiles.
 pub fn load(path: &GString) -> Outcome<Gd<Script>> {
-    match load_if("Script", path).and_then(|resource| resource.try_cast::<Script>().ok()) {
+    let uids = ResourceUid::singleton();
+    let of_uid =
+        Some(uids.text_to_id(path)).filter(|&id| uids.has_id(id)).map(|id| uids.get_id_path(id));
+    match load_if("Script", of_uid.as_ref().unwrap_or(path))
+        .and_then(|resource| resource.try_cast::<Script>().ok())
+    {
         Some(script) if !script.get_instance_base_type().is_empty() => Ok(script),
         _ if ResourceLoader::singleton().exists(path) => {
             refuse(format!(r#""{path}" is not a script that compiles; fix it."#))

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use godot::builtin::{AnyArray, StringName, Variant, VariantType};
-use godot::classes::ClassDb;
-use godot::obj::{EngineBitfield, Singleton};
+use godot::classes::Object;
+use godot::obj::{EngineBitfield, Gd};
 use godot::register::info::MethodFlags;
 use once_cell::sync::Lazy;
 use parking_lot::Mutex;
@@ -31,19 +31,24 @@ impl Signature {
         Arc::new(Self { parameters, required: count, is_variadic: false })
     }
 
-    /// None if the class has no such method.
-    pub fn of(class: &StringName, method: &StringName) -> Option<Arc<Self>> {
-        let key = (class.to_string(), method.to_string());
+    pub fn is_variadic(&self) -> bool {
+        self.is_variadic
+    }
+
+    /// None if the object's class has no such method.
+    pub fn of(object: &Gd<Object>, method: &StringName) -> Option<Arc<Self>> {
+        let key = (object.get_class().to_string(), method.to_string());
         let known = KNOWN.lock().get(&key).cloned();
         known.unwrap_or_else(|| {
-            let signature = Self::look_up(class, &key.1).map(Arc::new);
+            let signature = Self::look_up(object, &key.1).map(Arc::new);
             KNOWN.lock().insert(key, signature.clone());
             signature
         })
     }
 
-    fn look_up(class: &StringName, method: &str) -> Option<Self> {
-        let methods = ClassDb::singleton().class_get_method_list(class);
+    fn look_up(object: &Gd<Object>, method: &str) -> Option<Self> {
+        // In older release builds, ClassDB's list has only the names.
+        let methods = object.get_method_list();
         let info =
             methods.iter_shared().find(|info| info.get_or_nil("name").to_string() == method)?;
         let list = |name| info.get(name)?.try_to::<AnyArray>().ok();
@@ -86,9 +91,9 @@ fn fits(arg: &Variant, kind: VariantType, class: &str) -> bool {
     let object = ObjectId::of(arg);
     match kind {
         VariantType::NIL => true,
-        VariantType::OBJECT if object.is_some() => object
-            .get::<godot::classes::Object>()
-            .is_some_and(|object| class.is_empty() || object.is_class(class)),
+        VariantType::OBJECT if object.is_some() => {
+            object.get::<Object>().is_some_and(|object| class.is_empty() || object.is_class(class))
+        }
         _ => ffi::converts(ffi::type_of(arg), kind),
     }
 }
