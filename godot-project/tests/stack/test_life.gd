@@ -84,10 +84,14 @@ func test_a_copy_of_a_running_scene_has_no_stray_states():
 	add_child(level)
 	var packed := PackedScene.new()
 	packed.pack(level)
-	for copy in [level.duplicate(DUPLICATE_SCRIPTS), packed.instantiate()]:
-		add_child(own(copy))
-		var automaton: PushdownAutomata = copy.get_node("Automaton")
-		same([automaton.get_child_count(), automaton.state_stack.size()], [1, 1])
+	var copy: Node = own(packed.instantiate())
+	add_child(copy)
+	same(copy.get_node("Automaton").get_child_count(), 1, "only the new initial state")
+	given(["a"])
+	pda.add_child(StackableState.new())
+	copy = own(pda.duplicate())
+	add_child(copy)
+	same([copy.get_child_count(), copy.state_stack.size()], [1, 0], "only the unpushed child")
 	await frames()
 
 
