@@ -11,14 +11,13 @@ func run():
 	check(column(tab.subscriptions).is_empty(), "nothing is sent before the tab is looked at")
 	await look_at_tab(tab)
 	var events: Tree = tab.event_list.events
-	await until(func(): return "wounded" in column(events), "the game's events are listed")
-	await seconds(1.0)
+	var is_listed := func(): return "wounded" in column(events) and "wounded" in column(tab.keys)
+	await until(is_listed, "the game's events are listed and counted")
 	tab.pause_button.button_pressed = true
 	var listed := column(events)
 	await seconds(0.5)
 	check(column(events) == listed, "a pause holds the list")
 	check("turn_changed" in column(tab.sticky), "sticky values are listed")
-	check("wounded" in column(tab.keys), "keys are counted")
 	check("*_died" in column(tab.subscriptions), "receivers are listed")
 	check(not column(tab.services).is_empty(), "services are listed")
 	check("BattleState" in str(column(tab.stack_list.states)), "the stack is listed")

@@ -39,7 +39,7 @@ pub use upkeep::{clear_all, each_frame};
 pub use waits::WaitSignal;
 
 use crate::broker::Broker;
-use crate::debug::Tracer;
+use crate::debug::{self, Tracer};
 use crate::ffi::{Class, NativeClass, ObjectId, Origin, Value, name};
 use crate::main_thread;
 use crate::roster::Roster;
@@ -150,6 +150,7 @@ impl NativeClass for Bus {
             delivered: AtomicU64::new(0),
         });
         BUSES.add(&bus);
+        debug::record_if_first(&bus);
         main_thread::follow_frames();
         bus
     }

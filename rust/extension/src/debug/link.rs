@@ -1,7 +1,8 @@
 //! The game's end of the debugger tab. It sends nothing until the tab asks, and then at most one
 //! bounded batch per frame, because the debugger's queue also carries prints and errors.
 
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
 use godot::builtin::{AnyArray, VarArray, Variant, varray, vdict};
@@ -11,15 +12,21 @@ use once_cell::sync::Lazy;
 use parking_lot::Mutex;
 
 use super::snapshot;
+use super::watch::Watch;
 use crate::bus::{BUSES, Bus};
 use crate::ffi::{self, ObjectId};
+use crate::main_thread;
 use crate::value::read;
 
 const CAPTURE: &str = "pubsub";
+/// By this frame, a tab that was open at the start has asked.
+const EARLY_FRAMES: u64 = 60;
 const BATCH_INTERVAL: Duration = Duration::from_millis(50);
 const SNAPSHOT_INTERVAL: Duration = Duration::from_millis(250);
 
 static IS_ATTACHED: Lazy<bool> = Lazy::new(|| EngineDebugger::singleton().is_active());
+/// Whether the first bus is being recorded for a tab that has not asked yet.
+static IS_EARLY: AtomicBool = AtomicBool::new(false);
 static VIEWER: Mutex<Option<Viewer>> = Mutex::new(None);
 
 /// A tab that is being looked at.
@@ -33,6 +40,28 @@ struct Viewer {
 
 pub fn is_attached() -> bool {
     *IS_ATTACHED
+}
+
+/// Records the first bus until the backlog is full, so that the tab can show what `_ready` published.
+pub fn record_if_first(bus: &Bus) {
+    static FIRST: Once = Once::new();
+    FIRST.call_once(|| {
+        if is_attached() && !godot::init::is_editor_hint() {
+            bus.tracer.with_watch(|watch| *watch = Some(Watch::default()));
+            IS_EARLY.store(true, Relaxed);
+        }
+    });
+}
+
+fn give_up_early_record_if_full() {
+    let is_full =
+        |bus: &Arc<Bus>| bus.tracer.with_watch(|watch| watch.as_ref().is_some_and(Watch::is_full));
+    if IS_EARLY.load(Relaxed)
+        && main_thread::frame() > EARLY_FRAMES
+        && BUSES.living().iter().any(is_full)
+    {
+        watch_chosen_bus();
+    }
 }
 
 pub fn open() {
@@ -62,6 +91,7 @@ fn receive(args: &[&Variant]) -> Option<()> {
                 next_snapshot: Instant::now(),
             });
         }
+        "unwatch" if IS_EARLY.load(Relaxed) => return Some(()),
         "unwatch" => *VIEWER.lock() = None,
         "reset" => BUSES.living().iter().for_each(|bus| drop(bus.tracer.with_watch(Option::take))),
         _ => return None,
@@ -71,6 +101,7 @@ fn receive(args: &[&Variant]) -> Option<()> {
 }
 
 fn watch_chosen_bus() -> Option<Arc<Bus>> {
+    IS_EARLY.store(false, Relaxed);
     let (buses, viewer) = (BUSES.living(), VIEWER.lock());
     let chosen = viewer
         .as_ref()
@@ -102,6 +133,7 @@ fn take_turn() -> Option<bool> {
 }
 
 pub fn send_batch() {
+    give_up_early_record_if_full();
     let Some(with_snapshot) = take_turn() else { return };
     let bus = watch_chosen_bus();
     let events = bus.as_ref().and_then(|bus| {

@@ -7,7 +7,7 @@ mod snapshot;
 mod tracer;
 mod watch;
 
-pub use link::is_attached;
+pub use link::{is_attached, record_if_first};
 pub use tracer::Tracer;
 
 pub fn start() {

@@ -35,13 +35,17 @@ struct Totals {
 }
 
 impl Watch {
+    pub fn is_full(&self) -> bool {
+        self.backlog.len() == BACKLOG
+    }
+
     pub fn add(&mut self, record: &Arc<Record>) {
         let text = record.key.text();
         if self.filter.is_empty() || pattern::matches(&self.filter, &key::from_text(&text)) {
-            if self.backlog.len() < BACKLOG {
-                self.backlog.push_back(record.clone());
-            } else {
+            if self.is_full() {
                 self.left_out += 1;
+            } else {
+                self.backlog.push_back(record.clone());
             }
         }
         let has_room = self.totals.len() < COUNTED_KEYS || self.totals.contains_key(&text);
