@@ -143,7 +143,7 @@ func _show_snapshot(snapshot: Dictionary) -> void:
 
 func _show_status() -> void:
 	if not _is_running:
-		status.text = "Run the game to see its events."
+		status.text = "The game is not running."
 	elif pause_button.button_pressed:
 		status.text = "Paused. The game goes on."
 	else:

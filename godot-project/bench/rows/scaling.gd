@@ -23,6 +23,8 @@ const WORK := {
 	"services": ["it.register_service(index, own)", "it.unregister_service(index)"],
 	"async events": ["it.subscribe(index, own.on_event); it.publish_async(index)", "it.process()"],
 	"waits with timeouts": ["it.wait_for(index, 60.0)", "it.publish(index)"],
+	"one method on many objects' signals":
+	["it.subscribe(own.pinged, all[0].on_event)", "it.unsubscribe(all[0].on_event, own.pinged)"],
 	"forwarded signals": ["it.forward(own)", "it.stop_forwarding(own)"],
 	"rules":
 	[

@@ -32,7 +32,9 @@ func _take_control() -> void:
 	else:
 		var cells := hero.get_target_cells()
 		cells.append_array(Board.find_paths(hero.cell, hero.speed).keys())
-		prompt("Choose a blue tile to move to, or the %s again to stay." % hero.title, cells)
+		prompt(
+			"Choose a blue tile to move, a red one to act, or the %s to stay." % hero.title, cells
+		)
 
 
 func _on_tile_chosen(cell: Vector2i) -> void:

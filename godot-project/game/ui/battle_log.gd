@@ -2,6 +2,8 @@ extends RichTextLabel
 ## Tells the story of the battle, from the events that happen anyway.
 
 const LINES: Dictionary[StringName, String] = {
+	GameEvent.ATTACKED: "{who} attacks.",
+	GameEvent.HEALED: "{who} heals by {data}.",
 	GameEvent.WOUNDED: "{who} takes {data} damage.",
 	GameEvent.HIT_BLOCKED: "{who} blocks the blow.",
 	GameEvent.SUMMONED: "A {who} appears!",

@@ -112,3 +112,19 @@ func test_a_script_may_be_named_by_its_uid():
 	var rules := {TestBoss = {on_hit = [{script_file = uid}]}}
 	same(load_bytes(JSON.stringify(rules).to_utf8_buffer()), OK)
 	same(hit(TestBoss), ["grunt", "grunt", "grunt"])
+
+
+func test_a_file_is_the_same_however_its_path_is_spelt():
+	for folder in [FIXTURES, FIXTURES.trim_prefix("res://"), FIXTURES + "../broker/"]:
+		same(broker.load_script(folder + "grunt.gd"), OK)
+	same(hit(TestBoss), ["grunt"])
+
+
+func test_a_list_of_whole_numbers_matches_an_array_of_ints():
+	var rule := {filter_field = "data.cells", filter_value = [1, 2], expression = "mark(1)"}
+	load_bytes(JSON.stringify({TestMonster = {on_hit = [rule]}}).to_utf8_buffer())
+	var monster: TestMonster = own(TestMonster.new())
+	for cells in [[1, 2], [1, 3], [1]]:
+		monster.data.cells = cells
+		bus.send(monster, "on_hit")
+	same(monster.marks, [1])

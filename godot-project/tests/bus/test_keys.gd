@@ -153,3 +153,26 @@ func test_bad_keys_are_errors_that_change_nothing():
 	expect_error(["publish", "emit"])
 	same(bus.get_stats().values(), [0, 0, 0, 0, 0, 0])
 	cycle.clear()
+
+
+func use_key_with(object: Object) -> WeakRef:
+	var key := [{object: 1}, "hp"]
+	bus.publish_sticky(key, 1)
+	bus.register_service(key, 1)
+	bus.subscribe(
+		key, func(replayed, _value): note(replayed[0].keys()[0] != null), {with_key = true}
+	)
+	return weakref(object)
+
+
+func use_key_with_new_object() -> WeakRef:
+	return use_key_with(RefCounted.new())
+
+
+func test_a_key_neither_keeps_nor_outlasts_the_objects_inside_it():
+	same(use_key_with_new_object().get_ref(), null)
+	use_key_with(Node.new()).get_ref().free()
+	expect_heard([true, true])
+	bus.subscribe("", note)
+	expect_heard([])
+	same(bus.get_stats().values().slice(0, 3), [1, 0, 0])

@@ -7,6 +7,7 @@ var _heard := []
 
 func run():
 	EditorInterface.open_scene_from_path("res://tests/fixtures/stack/level.tscn")
+	await until(func(): return EditorInterface.get_edited_scene_root().name == "Level", "it opens")
 	await seconds(1.0)
 	var automaton: PushdownAutomata = EditorInterface.get_edited_scene_root().get_node("Automaton")
 	check(automaton.state_stack.is_empty(), "the initial state is not pushed in the editor")

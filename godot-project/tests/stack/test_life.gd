@@ -125,3 +125,22 @@ func test_a_lost_focus_holds_back_neither_ticks_nor_states_that_ignore_it():
 	expect_heard(["a physics", "a tick"])
 	await frames()
 	same(pda.state_stack.size(), 3)
+
+
+func test_a_node_under_a_state_may_push_a_menu_when_the_window_loses_focus():
+	pda.push_state_to_stack(StackableState.new())
+	var push := func(_node): pda.push_state_to_stack(Spy.new("menu"))
+	pda.get_active_state().add_child(Spy.new("child", {unfocused = push}))
+	propagate_notification(NOTIFICATION_APPLICATION_FOCUS_OUT)
+	await frames(2)
+	same([pda.get_active_state().tag, pda.get_child_count()], ["menu", 2])
+
+
+func test_the_owner_may_set_the_initial_state_in_its_ready():
+	var level: Node = own(Node.new())
+	pda = PushdownAutomata.new()
+	level.add_child(pda)
+	pda.owner = level
+	level.ready.connect(pda.set.bind("initial_state", Spy))
+	add_child(level)
+	same(stack(), ["made"])

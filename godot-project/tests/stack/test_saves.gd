@@ -147,3 +147,12 @@ func test_mutated_saves_restore_whole_or_give_one_error():
 		else:
 			expect_error(["restore_stack"])
 			same(pda.state_stack, before)
+
+
+func test_a_finish_that_waits_for_its_hook_is_saved():
+	var finish_and_save := func(state):
+		state.finish_state(7)
+		note(pda.save_stack().states[0].get("result"))
+	given(["a"])[0].plans.tick = finish_and_save
+	pda.tick(0.1)
+	check(7 in heard)

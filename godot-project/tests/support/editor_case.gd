@@ -83,10 +83,9 @@ func screenshot(title: String, control: Control):
 
 
 func _start():
+	# That comes after the first scan.
+	await until(EditorInterface.get_edited_scene_root, "the editor opens the main scene")
 	await seconds(1.0)
-	await until(
-		func(): return not EditorInterface.get_resource_filesystem().is_scanning(), "scanned"
-	)
 	await run()
 	EditorInterface.stop_playing_scene()
 	await seconds(0.5)

@@ -76,3 +76,45 @@ func test_a_workers_subscription_catches_up_on_the_main_thread():
 	expect_heard([])
 	await frames()
 	expect_heard([1])
+
+
+func subscribe_again(_value):
+	bus.subscribe("k", subscribe_again, {once = true})
+
+
+func test_a_listener_that_always_subscribes_again_is_one_error_and_no_hang():
+	bus.publish_sticky("k", 1)
+	subscribe_again(null)
+	await frames(2)
+	expect_error(["nested"])
+	same(count(), 1)
+
+
+func test_a_node_that_becomes_ready_during_the_publish_gets_the_value_once():
+	var late := ear()
+	bus.subscribe("k", add_child.bind(late).unbind(1), {when = func(): return count() == 2})
+	bus.publish_sticky("k", 1)
+	bus.subscribe("k", late.hear)
+	bus.publish_sticky("k", 2)
+	expect_heard([2])
+
+
+func test_a_node_that_waits_for_its_ready_gets_a_keys_first_value():
+	var late := ear()
+	bus.subscribe("k", late.hear, {when = late.is_node_ready})
+	bus.publish_sticky("k", 1)
+	add_child(late)
+	expect_heard([1])
+
+
+func test_clearing_also_takes_what_a_worker_has_queued_before():
+	bus.subscribe("", note)
+	on_worker(bus.publish_sticky.bind("all", 1))
+	bus.clear_sticky()
+	on_worker(bus.publish_sticky.bind("one", 2))
+	on_worker(bus.clear_sticky.bind("one"))
+	on_worker(bus.clear_sticky.bind("later"))
+	on_worker(bus.publish_sticky.bind("later", 3))
+	await frames()
+	expect_heard([1, 2, 3])
+	same(["all", "one", "later"].map(bus.get_sticky), [null, null, 3])

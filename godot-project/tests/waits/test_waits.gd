@@ -135,3 +135,17 @@ func test_bad_timeouts():
 	for timeout in [-1.0, NAN, "soon"]:
 		same(await bus.callv("wait_for", ["k", timeout]), null)
 		expect_error(["wait_for", "timeout"])
+
+
+func test_a_wait_that_begins_in_its_signals_handler_is_for_the_next_emission():
+	var source: Node = own(Node.new())
+	var wait := func(): note(await bus.wait_for(source.renamed, 0.0, "none"))
+	source.renamed.connect(wait)
+	bus.forward(source.renamed)
+	source.renamed.emit()
+	expect_heard([])
+	source.renamed.emit()
+	expect_heard([null])
+	bus.clear()
+	expect_heard(["none"])
+	same(source.renamed.get_connections().size(), 1)

@@ -9,7 +9,7 @@ pub const LIMIT: usize = 1_000_000;
 const KEPT_CAPACITY: usize = 4096;
 
 /// The end of the queue at some moment. It stays valid through nested drains and clearing.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub struct Mark(u64);
 
 /// See the module.
@@ -57,6 +57,11 @@ impl<T> Queue<T> {
             self.waiting.shrink_to(KEPT_CAPACITY);
         }
         entry
+    }
+
+    /// Whether the entry that left last was there at `mark`.
+    pub fn last_was_before(&self, mark: Mark) -> bool {
+        self.departed <= mark.0
     }
 
     /// Empties the queue.

@@ -102,7 +102,7 @@ impl<V> Shelf<V> {
     }
 
     /// Removes dead values, looking at no more than `budget` living ones.
-    pub fn sweep(&mut self, budget: usize, is_dead: impl Fn(&V) -> bool) -> Vec<V> {
+    pub fn sweep(&mut self, budget: usize, is_dead: impl Fn(&Key, &V) -> bool) -> Vec<V> {
         let mut dead = Vec::new();
         if budget == WHOLE {
             self.broom.rewind();
@@ -110,7 +110,7 @@ impl<V> Shelf<V> {
         self.broom.sweep(self.values.len(), budget, |position| {
             match self.values.get_index(position) {
                 None => Found::Nothing,
-                Some((_, value)) if !is_dead(value) => Found::Living,
+                Some((key, value)) if !is_dead(key, value) => Found::Living,
                 Some(_) => {
                     dead.extend(self.values.swap_remove_index(position).map(|(_, value)| value));
                     Found::Dead

@@ -96,7 +96,7 @@
 			<return type="void" />
 			<param index="0" name="delta" type="Variant" />
 			<description>
-				Calls [method StackableState.physics_process] on every state from the bottom up, then [method StackableState.tick_state] on the top one, paused or not. For use with [constant TICK_MANUAL]. Calling it from a hook is an error.
+				Calls [method StackableState.physics_process] on every state from the bottom up, then [method StackableState.tick_state] on the top one, paused or not, with [param delta] in seconds. For use with [constant TICK_MANUAL]. Calling it from a hook is an error.
 				[codeblock]
 				var automaton: PushdownAutomata = $Automaton
 				automaton.tick(get_physics_process_delta_time())
@@ -106,7 +106,7 @@
 	</methods>
 	<members>
 		<member name="blackboard" type="Dictionary" default="{}">
-			Data that all states share, also after it is assigned anew.
+			Data that all states share. If you assign another Dictionary, they all see that one.
 			[codeblock]
 			var automaton: PushdownAutomata = $Automaton
 			automaton.blackboard.turn = 1

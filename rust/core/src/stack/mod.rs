@@ -66,7 +66,17 @@ impl<S: Copy + PartialEq, V: Clone + Default> Stack<S, V> {
     pub fn lasting_states(&self) -> Vec<(S, Option<Ending<S, V>>)> {
         let contents = self.contents.lock();
         let lasting = contents.frames.iter().filter(|frame| !frame.leaving);
-        lasting.map(|frame| (frame.state, frame.ending.clone())).collect()
+        let waiting_ending = |own: S| {
+            contents.waiting.iter().find_map(|change| match change {
+                Change::End(state, ending) if *state == own => Some(ending),
+                _ => None,
+            })
+        };
+        lasting
+            .map(|frame| {
+                (frame.state, frame.ending.as_ref().or(waiting_ending(frame.state)).cloned())
+            })
+            .collect()
     }
 
     /// The state on top.

@@ -159,12 +159,14 @@ impl<L: Listener> Table<L> {
         self.records.iter().map(|(_, record)| &record.entry)
     }
 
-    /// Visits the entries of `who`, all or those under one filter.
+    /// Visits the entries of `who`, all or those under one filter; and unless `sender` is 0, only
+    /// those that single it out.
     #[inline]
     pub fn select<'t>(
         &'t self,
         who: Who,
         under: Option<(Space, Filter)>,
+        sender: u64,
         mut visit: impl FnMut(&'t Entry<L>),
     ) {
         let topic = match under.map(|(space, filter)| self.topics.find(space, filter)) {
@@ -175,15 +177,16 @@ impl<L: Listener> Table<L> {
             let record = &self.records[slot];
             if topic.is_none_or(|topic| topic == record.topic)
                 && who.includes(&record.entry.listener)
+                && (sender == 0 || sender == record.entry.listener.sender())
             {
                 visit(&record.entry);
             }
         };
         // Either list can be long: one listener on many keys, or many listeners on one.
         let slots = self.index.slots(who);
-        match topic.filter(|&topic| slots.clone().nth(self.topics.size(topic)).is_some()) {
-            Some(shorter) => self.topics.members(shorter).for_each(visit),
-            None => slots.for_each(visit),
+        match topic.map(|topic| self.topics.members(topic, sender)) {
+            Some((size, shorter)) if slots.clone().nth(size).is_some() => shorter.for_each(visit),
+            _ => slots.for_each(visit),
         }
     }
 

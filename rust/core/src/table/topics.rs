@@ -4,6 +4,7 @@
 use std::hash::BuildHasher;
 use std::mem::discriminant;
 
+use either::Either;
 use foldhash::fast::RandomState;
 use hashbrown::{HashMap, HashTable};
 use slab::Slab;
@@ -199,14 +200,19 @@ impl<L: Listener> Topics<L> {
         (topic.space, topic.filter())
     }
 
-    pub fn size(&self, topic: u32) -> usize {
-        self.all[topic as usize].size
-    }
-
-    pub fn members(&self, topic: u32) -> impl Iterator<Item = usize> {
+    /// The slots for one sender, or with 0 for any, and how many they are.
+    pub fn members(&self, topic: u32, sender: u64) -> (usize, impl Iterator<Item = usize>) {
         let topic = &self.all[topic as usize];
-        let buckets = std::iter::once(&topic.anyone).chain(topic.by_sender.values());
-        buckets.flat_map(|bucket| &bucket.members).map(|&slot| slot as usize)
+        let (size, buckets) = if sender == 0 {
+            (
+                topic.size,
+                Either::Left(std::iter::once(&topic.anyone).chain(topic.by_sender.values())),
+            )
+        } else {
+            let bucket = topic.by_sender.get(&sender);
+            (bucket.map_or(0, |bucket| bucket.members.len()), Either::Right(bucket.into_iter()))
+        };
+        (size, buckets.flat_map(|bucket| &bucket.members).map(|&slot| slot as usize))
     }
 
     /// Returns the slot's position in its bucket.

@@ -31,7 +31,7 @@ proptest! {
         let mut shelf = Shelf::default();
         values.iter().for_each(|(&key, &is_dead)| assert!(shelf.put(&[key], is_dead).is_none()));
         for _ in 0..values.len().div_ceil(budget) {
-            shelf.sweep(budget, |&is_dead| is_dead);
+            shelf.sweep(budget, |_, &is_dead| is_dead);
         }
         let left: BTreeMap<_, _> = shelf.iter().map(|(key, &is_dead)| (key[0], is_dead)).collect();
         prop_assert_eq!(left, values.into_iter().filter(|(_, is_dead)| !is_dead).collect());

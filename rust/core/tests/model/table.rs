@@ -66,7 +66,7 @@ enum Operation {
     Insert(Place, i64, Fake),
     Remove(Index),
     Route(Place, u64),
-    Select(Who, Option<Place>),
+    Select(Who, Option<Place>, u64),
     FindDead(u64),
     Clear,
 }
@@ -99,7 +99,7 @@ fn operation() -> impl Strategy<Value = Operation> {
         40 => (place(), -1..2i64, fake).prop_map(|(place, priority, fake)| Operation::Insert(place, priority, fake)),
         20 => any::<Index>().prop_map(Operation::Remove),
         30 => (key(), 0..3u64).prop_map(|(key, sender)| Operation::Route(key, sender)),
-        15 => (who, prop::option::of(place())).prop_map(|(who, place)| Operation::Select(who, place)),
+        15 => (who, prop::option::of(place()), 0..3u64).prop_map(|(who, place, sender)| Operation::Select(who, place, sender)),
         3 => (0..4u64).prop_map(Operation::FindDead),
         1 => Just(Operation::Clear),
     ]
@@ -169,13 +169,13 @@ proptest! {
                     prop_assert_eq!(remembered, may_be_kept.then(|| expected.clone()));
                     frozen.push((route, expected));
                 }
-                Operation::Select(who, place) => {
+                Operation::Select(who, place, sender) => {
                     let mut found = Vec::new();
                     match place {
-                        Some(place) => place.with_filter(|filter| table.select(who, Some((place.0, filter)), |entry| found.push(entry.id))),
-                        None => table.select(who, None, |entry| found.push(entry.id)),
+                        Some(place) => place.with_filter(|filter| table.select(who, Some((place.0, filter)), sender, |entry| found.push(entry.id))),
+                        None => table.select(who, None, sender, |entry| found.push(entry.id)),
                     }
-                    prop_assert_eq!(sorted(found), ids_where(&|row| belongs_to(who, &row.fake) && place.is_none_or(|place| place == row.place)));
+                    prop_assert_eq!(sorted(found), ids_where(&|row| belongs_to(who, &row.fake) && [0, row.fake.sender].contains(&sender) && place.is_none_or(|place| place == row.place)));
                 }
                 Operation::FindDead(owner) => {
                     let dead = table.find_dead(WHOLE, |fake, _| fake.owner == owner);

@@ -18,6 +18,7 @@ use crate::error::{Outcome, nothing, refuse};
 use crate::ffi::{self, Class, NativeClass, ObjectId, Origin, Parameter, Type, name};
 use crate::value::key::Key;
 use crate::value::read::{self, Fields};
+use crate::value::script;
 use action::Action;
 use rule::{Draft, Rule};
 use sender_type::SenderType;
@@ -104,7 +105,7 @@ impl Broker {
 
     /// Replaces the rules that came from a file.
     fn load(&self, path: &Variant, read_rules: fn(&GString) -> Outcome<Vec<Draft>>) -> Outcome {
-        let path = read::text("path", path)?.simplify_path();
+        let path = script::resolve(&read::text("path", path)?);
         let drafts = read_rules(&path)
             .map_err(|refusal| refusal.or_answering(Error::ERR_INVALID_DATA).within(&path))?;
         let source: Arc<str> = path.to_string().into();

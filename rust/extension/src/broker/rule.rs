@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use godot::builtin::{GString, StringName, Variant};
+use godot::builtin::{AnyArray, GString, StringName, Variant};
 use pubsub_core::pattern;
 use pubsub_core::rules::RuleBook;
 
@@ -113,8 +113,16 @@ impl Filter {
                 (Some(wanted), Some(text)) => {
                     pattern::matches(ffi::code_points(&wanted), ffi::code_points(&text))
                 }
-                _ => found == wanted.0,
+                _ => are_equal(&found, wanted),
             }
         })
+    }
+}
+
+/// Item by item for Arrays, whose own `==` tells 1 from the 1.0 that JSON gives.
+fn are_equal(found: &Variant, wanted: &Variant) -> bool {
+    match (found.try_to::<AnyArray>(), wanted.try_to::<AnyArray>()) {
+        (Ok(found), Ok(wanted)) => found.iter_shared().eq(wanted.iter_shared()),
+        _ => found == wanted,
     }
 }

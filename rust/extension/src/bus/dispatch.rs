@@ -103,10 +103,8 @@ impl Bus {
                 return false;
             }
         }
-        if let Some(catch_up) = &terms.catch_up {
-            self.note_heard(catch_up, event);
-        }
-        !terms.once || self.remove(entry.id)
+        terms.catch_up.as_ref().is_none_or(|catch_up| self.note_heard(catch_up, event))
+            && (!terms.once || self.remove(entry.id))
     }
 
     fn is_met(&self, entry: &Entry, when: &Callee, event: &Event) -> bool {
@@ -142,6 +140,11 @@ impl Bus {
                     self.remove(entry.id);
                 }
                 delivery
+            }
+            Action::Wait(wait)
+                if event.kind == Kind::Forwarded && wait.is_before_next_emission() =>
+            {
+                Delivery::Skipped
             }
             Action::Wait(wait) => {
                 self.remove(entry.id);

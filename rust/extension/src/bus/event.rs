@@ -19,6 +19,7 @@ pub const INLINE_ARGS: usize = 8;
 pub enum Kind {
     Publish,
     Send,
+    Forwarded,
     Random,
     Instant,
     Async,
@@ -37,6 +38,7 @@ impl Kind {
         match self {
             Self::Publish => ("publish", "publish"),
             Self::Send => ("send", "send"),
+            Self::Forwarded => ("signal", "forward"),
             Self::Random => ("random", "publish_to_random"),
             Self::Instant => ("instant", "publish_instant"),
             Self::Async => ("async", "publish_async"),

@@ -130,7 +130,7 @@ impl Bus {
         ffi::tagged_callable(self.id.0, move |args| {
             let _keep = &disconnected;
             if let Some(Err(refusal)) =
-                bus.upgrade().map(|bus| bus.publish_from(Kind::Send, source, &title, args))
+                bus.upgrade().map(|bus| bus.publish_from(Kind::Forwarded, source, &title, args))
             {
                 refusal.report(Self::class_name(), "forward");
             }

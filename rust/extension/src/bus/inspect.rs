@@ -128,11 +128,14 @@ impl Bus {
             .iter()
             .take(limit)
             .map(|(id, service)| (key::to_variant(id), service.value.0.clone()));
-        let sticky = state.sticky.iter().take(limit);
-        let sticky = sticky.map(|(_, kept)| {
+        let sticky: Vec<_> =
+            state.sticky.iter().take(limit).map(|(_, kept)| kept.clone()).collect();
+        let services: Vec<_> = services.collect();
+        drop(state);
+        let sticky = sticky.iter().map(|kept| {
             (kept.key.to_variant(), kept.payload.as_deref().cloned().unwrap_or_default())
         });
         let is_alive = |(_, value): &(_, Variant)| !ObjectId::of(value).is_freed();
-        [services.filter(is_alive).collect(), sticky.collect()]
+        [services.into_iter().filter(is_alive).collect(), sticky.collect()]
     }
 }

@@ -6,6 +6,7 @@ mod broadcast;
 mod dispatch;
 mod event;
 mod forward;
+mod gathering;
 mod inspect;
 mod listener;
 mod publish;

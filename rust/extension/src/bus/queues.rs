@@ -1,5 +1,6 @@
 //! Events for later: async ones, one listener at a time, and deferred ones, whole.
 
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -53,6 +54,8 @@ pub struct Queues {
     deliveries: Queue<(Arc<Noted>, Id)>,
     deferred: Queue<Deferred>,
     flush: Flush,
+    /// When each key's kept value was cleared, or all (`None`). One that a worker had queued by then is not kept.
+    cleared_at: HashMap<Option<Box<[u32]>>, Mark>,
     /// How many async events have no serial number.
     pub unnumbered: u64,
 }
@@ -61,6 +64,26 @@ impl Queues {
     /// Empties both. Drop the result after the lock.
     pub fn take_all(&mut self) -> impl Sized + use<> {
         (self.deliveries.take_all(), self.deferred.take_all())
+    }
+
+    pub fn note_cleared(&mut self, key: Option<&[u32]>) {
+        if self.deferred.waiting() > 0 {
+            self.cleared_at.insert(key.map(Box::from), self.deferred.mark());
+        }
+    }
+
+    fn next_deferred(&mut self, mark: Mark) -> Option<Deferred> {
+        let Some(mut next) = self.deferred.pop_before(mark) else {
+            self.cleared_at.retain(|_, cleared| *cleared > mark);
+            return None;
+        };
+        if next.kind == Kind::Sticky && !self.cleared_at.is_empty() {
+            let marks = [None, Some(next.words[..].into())].map(|key| self.cleared_at.get(&key));
+            if marks.into_iter().flatten().any(|&cleared| self.deferred.last_was_before(cleared)) {
+                next.kind = Kind::Publish;
+            }
+        }
+        Some(next)
     }
 
     pub fn pending(&self) -> usize {
@@ -211,7 +234,7 @@ impl Bus {
             queues.flush = Flush::NotDue;
             queues.deferred.mark()
         };
-        let next = || self.state.lock().queues.deferred.pop_before(mark);
+        let next = || self.state.lock().queues.next_deferred(mark);
         while let Some(Deferred { kind, words, event }) = next() {
             let words = Key::Borrowed(&words);
             match kind {

@@ -19,13 +19,11 @@ pub struct Service {
     pub value: Value,
     /// The value, if it is an object that can be freed while it is registered.
     mortal: ObjectId,
-    /// The id, if it is an object. Nobody can ask for the service once that is freed.
-    id_object: ObjectId,
 }
 
 impl Service {
-    pub fn is_dead(&self) -> bool {
-        self.mortal.is_freed() || self.id_object.is_freed()
+    pub fn is_dead(id: &[u32], service: &Self) -> bool {
+        service.mortal.is_freed() || key::is_dead(id)
     }
 }
 
@@ -49,7 +47,7 @@ impl Bus {
             ));
         }
         let mortal = if object.is_ref_counted() { ObjectId::NONE } else { object };
-        let service = Service { value: value.into(), mortal, id_object: ObjectId::of(id) };
+        let service = Service { value: value.into(), mortal };
         let mut waits = Route::default();
         let mut state = self.state.lock();
         let former = state.services.put(words.words(), service);
@@ -85,7 +83,7 @@ impl Bus {
     pub(super) fn unregister_service(&self, id: &Variant) -> Outcome<bool> {
         let words = Key::read("service_id", id)?;
         let former = self.state.lock().services.take(words.words());
-        Ok(former.is_some_and(|service| !service.is_dead()))
+        Ok(former.is_some_and(|service| !service.mortal.is_freed()))
     }
 
     #[inline]

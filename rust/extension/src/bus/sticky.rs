@@ -16,7 +16,8 @@ use super::{Bus, Event, Kind, State};
 use crate::error::{Outcome, nothing};
 use crate::ffi::{self, ObjectId, Value, name};
 use crate::main_thread;
-use crate::value::key::{KeptKey, Key};
+use crate::value::kept_key::KeptKey;
+use crate::value::key::{self, Key};
 use crate::value::read;
 
 pub struct Kept {
@@ -46,14 +47,18 @@ impl State {
             Filter::Exact(words) => (self.sticky.get(words), 0),
             _ => (None, usize::MAX),
         };
-        let matching =
-            self.sticky.iter().take(scanned).filter(move |(words, _)| filter.accepts(words));
-        exact.into_iter().chain(matching.map(|(_, kept)| kept)).filter(|kept| !kept.key.is_freed())
+        let matching = self
+            .sticky
+            .iter()
+            .take(scanned)
+            .filter(move |(words, _)| filter.accepts(words) && !key::is_dead(words));
+        exact.into_iter().chain(matching.map(|(_, kept)| kept))
     }
 
     /// Forgets all kept values. Drop the result after the lock.
     pub(super) fn take_sticky(&mut self) -> impl Sized + use<> {
         self.sticky.iter().for_each(|(_, kept)| kept.is_cleared.store(true, Relaxed));
+        self.queues.note_cleared(None);
         std::mem::take(&mut self.sticky)
     }
 }
@@ -76,7 +81,8 @@ impl Bus {
         if !self.may_nest(key) {
             return;
         }
-        let (kept_key, payload) = (KeptKey::new(key), args.first().copied().map(Value::from));
+        let (kept_key, payload) =
+            (KeptKey::new(words.words(), key), args.first().copied().map(Value::from));
         let mut route = Route::default();
         let mut state = self.state.lock();
         // Under one lock with keeping it, so that a worker's subscription gets the value exactly once.
@@ -88,7 +94,7 @@ impl Bus {
         let dead = state
             .sticky
             .needs_sweep()
-            .then(|| state.sticky.sweep(WHOLE, |kept| kept.key.is_freed()));
+            .then(|| state.sticky.sweep(WHOLE, |words, _| key::is_dead(words)));
         drop(state);
         former.iter().for_each(|former| former.is_replaced.store(true, Relaxed));
         with_copies(words, key, args, |key, args| {
@@ -116,7 +122,11 @@ impl Bus {
             return Ok(());
         }
         let words = Key::read("event_key", key)?;
-        let former = self.state.lock().sticky.take(words.words());
+        let former = {
+            let mut state = self.state.lock();
+            state.queues.note_cleared(Some(words.words()));
+            state.sticky.take(words.words())
+        };
         former.iter().for_each(|former| former.is_cleared.store(true, Relaxed));
         Ok(())
     }
@@ -160,25 +170,36 @@ impl Bus {
                 continue;
             }
             let (key, payload) = (kept.key.to_variant(), kept.payload.as_deref());
-            if !main_thread::is_current() || !self.may_nest(&key) {
+            if !main_thread::is_current() {
                 return self.later(move |bus| bus.catch_up(id));
+            }
+            // Refused like any event. Trying again would never end for one that subscribes anew.
+            if !self.may_nest(&key) {
+                break;
             }
             let event =
                 Event::new(Kind::Replay, &key, payload.as_slice(), ObjectId::NONE, kept.serial);
             self.dispatch_whole(event, std::iter::once(&*entry), ignore_reply);
         }
         catch_up.is_done.store(true, Relaxed);
-        *catch_up.outdated.lock() = HashSet::new();
+        // An outer event may be one of those values, and have yet to reach the entry.
+        if self.nesting.depth() == 0 {
+            *catch_up.outdated.lock() = HashSet::new();
+        }
     }
 
-    /// Notes that an event reaches an entry, so that it does not get an older value of that key.
+    /// Whether an event is news to an entry. If so, it will not get an older value of that key.
     #[inline]
-    pub(super) fn note_heard(&self, catch_up: &CatchUp, event: &Event) {
-        if catch_up.is_done.load(Relaxed) {
-            return;
+    pub(super) fn note_heard(&self, catch_up: &CatchUp, event: &Event) -> bool {
+        if event.kind == Kind::Sticky && catch_up.outdated.lock().contains(&event.serial) {
+            return false;
         }
-        let Ok(words) = Key::read("", event.key) else { return };
-        let serial = self.state.lock().sticky.get(words.words()).map(|kept| kept.serial);
-        catch_up.outdated.lock().extend(serial.filter(|&serial| serial <= event.serial));
+        if !catch_up.is_done.load(Relaxed)
+            && let Ok(words) = Key::read("", event.key)
+        {
+            let serial = self.state.lock().sticky.get(words.words()).map(|kept| kept.serial);
+            catch_up.outdated.lock().extend(serial.filter(|&serial| serial <= event.serial));
+        }
+        true
     }
 }

@@ -255,7 +255,13 @@ impl Bus {
         let hears_kept = space == Space::Ordinary
             && listener.callee().is_some()
             && !listener.sender_id().is_some();
-        let must_catch_up = hears_kept && state.kept_for(filter).next().is_some();
+        // With `when = is_node_ready`, it also misses the values that come before its `_ready`.
+        let may_miss_more = || {
+            listener.terms.as_ref().is_some_and(|terms| terms.when.is_some())
+                && listener.owner_id().node().is_some_and(|node| !node.is_node_ready())
+        };
+        let must_catch_up =
+            hears_kept && (state.kept_for(filter).next().is_some() || may_miss_more());
         if must_catch_up {
             listener.terms.get_or_insert_default().catch_up = Some(CatchUp::default());
         }

@@ -49,7 +49,7 @@ impl Scope<'_> {
     fn find(&self, table: &Table<Listener>, who: Who, is_wanted: impl Fn(&Callee) -> bool) -> Ids {
         let mut ids = Ids::new();
         for filter in self.filters() {
-            table.select(who, filter.map(|filter| (self.space, filter)), |entry| {
+            table.select(who, filter.map(|filter| (self.space, filter)), self.sender.0, |entry| {
                 let is_in_scope =
                     if filter.is_some() { self.takes(entry) } else { self.includes(table, entry) };
                 if is_in_scope && entry.listener.callee().is_some_and(&is_wanted) {
@@ -132,7 +132,7 @@ impl Bus {
         }
         Ok(self.remove_found(|table| {
             let mut ids = Ids::new();
-            table.select(Who::Object(object.0), None, |entry| {
+            table.select(Who::Object(object.0), None, 0, |entry| {
                 if entry.listener.is_subscription() || entry.listener.owner_id() == object {
                     ids.push(entry.id);
                 }

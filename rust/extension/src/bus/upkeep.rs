@@ -32,7 +32,7 @@ impl Bus {
             let mut state = self.state.lock();
             (
                 state.services.sweep(budget, Service::is_dead),
-                state.sticky.sweep(budget, |kept| kept.key.is_freed()),
+                state.sticky.sweep(budget, |words, _| key::is_dead(words)),
             )
         };
     }
@@ -42,7 +42,7 @@ impl Bus {
         let _dead = {
             let mut state = self.state.lock();
             let ids = state.table.find_dead(budget, |listener, filter| {
-                listener.is_dead(frame) || key::object_of(filter.words()).is_freed()
+                listener.is_dead(frame) || key::is_dead(filter.words())
             });
             state.remove_all(ids)
         };

@@ -1,23 +1,20 @@
 //! Waits. Each is an entry in the table, and a Signal for the script to await.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use godot::builtin::{StringName, VarArray, Variant};
+use godot::builtin::{Signal, StringName, Variant};
 use godot::classes::Object;
 use godot::meta::ToGodot;
 use parking_lot::Mutex;
-use pubsub_core::table::{Filter, Id, Space};
+use pubsub_core::table::Space;
 
 use super::listener::Terms;
 use super::subscribe::Topic;
-use super::{Action, Bus, Kind, Listener, later_if_alive};
-use crate::error::{Outcome, nothing};
+use super::{Action, Bus, Listener};
+use crate::error::Outcome;
 use crate::ffi::{self, Class, NativeClass, ObjectId, Origin, Parameter, Shared, Value, name};
-use crate::main_thread::{self, OnDrop};
-use crate::value::callee::is_suspended;
-use crate::value::key::Key;
+use crate::main_thread;
 use crate::value::read;
 
 /// The object whose signal one wait hands out.
@@ -55,10 +52,35 @@ struct Pending {
     emitter: Value,
     /// The result if no event comes.
     fallback: Value,
+    /// For a wait for a Signal. Godot removes this one-shot connection when the next emission begins.
+    marker: Option<Marker>,
+}
+
+struct Marker {
+    signal: Value,
+    callable: Value,
+}
+
+impl Marker {
+    fn connect(signal: &Variant) -> Self {
+        let callable = ffi::callable(|_| Variant::nil());
+        read::as_signal(signal)
+            .iter()
+            .for_each(|(source, name)| source.connect(name, &callable, true));
+        Self { signal: signal.into(), callable: Shared(callable.to_variant()) }
+    }
+
+    fn is_connected(&self) -> bool {
+        read::as_signal(&self.signal).is_some_and(|(source, _)| source.exists())
+            && self.signal.to::<Signal>().is_connected(&self.callable.to())
+    }
 }
 
 impl Pending {
     fn resume(self, result: Option<&Variant>) {
+        if let Some(marker) = self.marker.as_ref().filter(|marker| marker.is_connected()) {
+            marker.signal.to::<Signal>().disconnect(&marker.callable.to());
+        }
         ObjectId::of(&self.emitter).emit(name!("ended"), [result.unwrap_or(&self.fallback)]);
     }
 }
@@ -76,8 +98,11 @@ impl Wait {
     pub fn new(deadline: Option<Instant>, fallback: Variant) -> Arc<Self> {
         let (object, _) = ffi::instantiate::<WaitSignal>();
         let (emitter, began_in_frame) = (ObjectId::of(&object), main_thread::frame());
-        let pending =
-            Mutex::new(Some(Pending { emitter: Shared(object), fallback: Shared(fallback) }));
+        let pending = Mutex::new(Some(Pending {
+            emitter: Shared(object),
+            fallback: Shared(fallback),
+            marker: None,
+        }));
         Arc::new(Self { deadline, emitter, began_in_frame, pending })
     }
 
@@ -93,6 +118,27 @@ impl Wait {
     pub fn end_with(&self, result: Option<&Variant>) {
         let pending = self.pending.lock().take();
         pending.into_iter().for_each(|pending| pending.resume(result));
+    }
+
+    /// Whether it waits for a Signal that has not begun an emission since. One that is forwarded now
+    /// is then the emission during which the wait began.
+    pub fn is_before_next_emission(&self) -> bool {
+        let pending = self.pending.lock();
+        pending
+            .as_ref()
+            .and_then(|pending| pending.marker.as_ref())
+            .is_some_and(Marker::is_connected)
+    }
+
+    /// Changes the result that it has if no event comes. Does nothing once it has ended.
+    pub fn with_fallback(&self, change: impl FnOnce(&Variant)) {
+        if let Some(pending) = &*self.pending.lock() {
+            change(&pending.fallback);
+        }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.pending.lock().is_none()
     }
 
     /// Whether nothing awaits it any more. The `await` follows the call, so its own frame is spared.
@@ -114,54 +160,6 @@ impl Drop for Wait {
     }
 }
 
-/// The listeners that one `publish_and_wait` waits for.
-struct Gathering {
-    bus: Weak<Bus>,
-    entry: Id,
-    /// Their number, and one more while the event is being delivered.
-    unfinished: AtomicUsize,
-}
-
-impl Gathering {
-    /// Waits for the coroutine whose reply belongs at `position`.
-    fn follow(self: &Arc<Self>, coroutine: &Variant, position: usize) {
-        self.unfinished.fetch_add(1, Relaxed);
-        let (gathering, has_finished) = (self.clone(), Arc::new(AtomicBool::new(false)));
-        // A coroutine is dropped, with this connection, when its object or what it awaits is freed.
-        let dropped = OnDrop(Some({
-            let (gathering, has_finished) = (self.clone(), has_finished.clone());
-            move || {
-                if !has_finished.load(Relaxed) {
-                    later_if_alive(gathering.bus.clone(), move |_| {
-                        gathering.finish(position, None)
-                    });
-                }
-            }
-        }));
-        let on_completed = ffi::callable(move |args| {
-            let (_keep, gathering, reply) =
-                (&dropped, gathering.clone(), args.first().copied().map(Value::from));
-            has_finished.store(true, Relaxed);
-            nothing(main_thread::soon(move || gathering.finish(position, reply)))
-        });
-        ObjectId::of(coroutine).connect(name!("completed"), &on_completed, false);
-    }
-
-    fn finish(&self, position: usize, reply: Option<Value>) {
-        let Some(bus) = self.bus.upgrade() else { return };
-        let wait =
-            bus.state.lock().table.get(self.entry).and_then(|entry| entry.listener.wait().cloned());
-        let Some(wait) = wait else { return };
-        if let (Some(pending), Some(reply)) = (&*wait.pending.lock(), &reply) {
-            pending.fallback.to::<VarArray>().set(position, &reply.0);
-        }
-        if self.unfinished.fetch_sub(1, Relaxed) == 1 {
-            bus.remove(self.entry);
-            wait.end_with(None);
-        }
-    }
-}
-
 impl Bus {
     pub(super) fn wait_for(
         self: &Arc<Self>,
@@ -174,51 +172,11 @@ impl Bus {
             self.forward(key)?;
         }
         let wait = Wait::new(deadline, default.clone());
+        if let Some(pending) = wait.pending.lock().as_mut() {
+            pending.marker = topic.signal.as_ref().map(|_| Marker::connect(key));
+        }
         self.add(Space::Ordinary, topic.filter(), 0, wait.listener(topic.sender()))?;
         Ok(wait.signal())
-    }
-
-    pub(super) fn publish_and_wait(
-        self: &Arc<Self>,
-        key: &Variant,
-        args: &[&Variant],
-        timeout: &Variant,
-    ) -> Outcome {
-        let mut replies = VarArray::new();
-        let refused = |refusal: crate::error::Refusal| refusal.answering(VarArray::new());
-        let (key, payload) = (key.clone(), args.first().copied().cloned());
-        let (words, deadline) = (
-            Key::read("event_key", &key).map_err(refused)?,
-            Wait::deadline(timeout).map_err(refused)?,
-        );
-        // In the table before any listener runs, so that a `clear()` from one of them ends it.
-        let wait = Wait::new(deadline, replies.to_variant());
-        let entry = self
-            .add(Space::Silent, Filter::Everything, 0, wait.listener(ObjectId::NONE))
-            .map_err(refused)?;
-        let gathering = Arc::new(Gathering {
-            bus: Arc::downgrade(self),
-            entry,
-            unfinished: AtomicUsize::new(1),
-        });
-        self.deliver_now(
-            Kind::Awaited,
-            ObjectId::NONE,
-            &words,
-            &key,
-            payload.as_ref().as_slice(),
-            |_, reply| {
-                if is_suspended(&reply) {
-                    gathering.follow(&reply, replies.len());
-                    replies.push(&Variant::nil());
-                } else {
-                    replies.push(&reply);
-                }
-            },
-        );
-        gathering.finish(0, None);
-        let is_over = wait.pending.lock().is_none();
-        Ok(if is_over { replies.to_variant() } else { wait.signal() })
     }
 
     pub(super) fn end_overdue_waits(&self) {

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use pubsub_core::stack::Stack;
 
 use super::ticking::Ticking;
-use super::walks::Walk;
+use super::walks::{self, Walk};
 use super::{Change, Handle, STATE, State, TickMode, making};
 use crate::error::{Outcome, Refusal, nothing};
 use crate::ffi::{
@@ -101,10 +101,7 @@ impl Automaton {
     }
 
     fn start_when_owner_is_ready(self: &Arc<Self>) {
-        if read::is_null(&self.initial_state.get()) {
-            return;
-        }
-        let owner = self.id.node().and_then(|node| node.get_owner());
+        let owner = self.id.owner().and_then(ObjectId::node);
         let Some(owner) = owner.filter(|owner| !owner.is_node_ready()) else {
             return self.push_initial_state();
         };
@@ -251,6 +248,7 @@ impl NativeClass for Automaton {
             NodeNotification::PAUSED | NodeNotification::UNPAUSED => self.follow_pause(),
             // Before Node frees the children, so that losing them reactivates nothing.
             NodeNotification::PREDELETE => self.stack.close(&self.host()),
+            other if walks::is_window_news_for(self.id, other) => self.begin_walk(),
             _ => {}
         }
     }

@@ -106,7 +106,7 @@ impl State {
         }
     }
 
-    /// Its script may ask for a change from the notification that it is about to get.
+    /// Its script may ask for a change from the `_ready` that it is about to get.
     fn note_walk(&self) {
         if let Some(automaton) = self.automaton().filter(|automaton| !automaton.stack.is_held()) {
             automaton.begin_walk();
@@ -201,23 +201,10 @@ impl NativeClass for State {
 
     #[inline]
     fn notified(self: &Arc<Self>, what: i32) {
-        use NodeNotification as Of;
-        match Of::from(what) {
+        match NodeNotification::from(what) {
             // Again on entering, for a state that was pushed before the automaton got its owner.
-            Of::PARENTED | Of::ENTER_TREE => self.share_owner(),
-            Of::POST_ENTER_TREE => self.note_walk(),
-            Of::WM_WINDOW_FOCUS_IN
-            | Of::WM_WINDOW_FOCUS_OUT
-            | Of::WM_CLOSE_REQUEST
-            | Of::WM_GO_BACK_REQUEST
-            | Of::APPLICATION_FOCUS_IN
-            | Of::APPLICATION_FOCUS_OUT
-            | Of::APPLICATION_PAUSED
-            | Of::APPLICATION_RESUMED
-                if self.id.has_script_method(name!("_notification")) =>
-            {
-                self.note_walk()
-            }
+            NodeNotification::PARENTED | NodeNotification::ENTER_TREE => self.share_owner(),
+            NodeNotification::POST_ENTER_TREE => self.note_walk(),
             _ => {}
         }
     }

@@ -4,7 +4,10 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use godot::classes::notify::NodeNotification;
+
 use super::Automaton;
+use crate::ffi::{ObjectId, name};
 use crate::main_thread;
 
 #[derive(Default)]
@@ -12,6 +15,28 @@ pub struct Walk {
     has_begun: AtomicBool,
     /// Whether a change has made the stack wait for its end.
     holds_stack: AtomicBool,
+}
+
+/// Whether the window tells this to every node, and a script in or under this one may react to it.
+pub fn is_window_news_for(node: ObjectId, what: NodeNotification) -> bool {
+    use NodeNotification as Of;
+    matches!(
+        what,
+        Of::WM_WINDOW_FOCUS_IN
+            | Of::WM_WINDOW_FOCUS_OUT
+            | Of::WM_CLOSE_REQUEST
+            | Of::WM_GO_BACK_REQUEST
+            | Of::APPLICATION_FOCUS_IN
+            | Of::APPLICATION_FOCUS_OUT
+            | Of::APPLICATION_PAUSED
+            | Of::APPLICATION_RESUMED
+    ) && reads_notifications(node)
+}
+
+fn reads_notifications(node: ObjectId) -> bool {
+    let children = node.node().map(|node| node.get_children()).unwrap_or_default();
+    node.has_script_method(name!("_notification"))
+        || children.iter_shared().any(|child| reads_notifications((&child).into()))
 }
 
 impl Automaton {

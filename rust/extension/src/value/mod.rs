@@ -2,6 +2,8 @@
 
 pub mod brief;
 pub mod callee;
+mod encoder;
+pub mod kept_key;
 pub mod key;
 pub mod names;
 pub mod read;

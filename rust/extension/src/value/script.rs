@@ -43,13 +43,19 @@ pub fn is_path(text: &GString) -> bool {
     text.ends_with(".gd") || text.begins_with("uid://")
 }
 
+/// The one spelling of a file's path.
+pub fn resolve(path: &GString) -> GString {
+    let uids = ResourceUid::singleton();
+    match uids.text_to_id(path) {
+        id if uids.has_id(id) => uids.get_id_path(id),
+        _ if path.is_relative_path() => GString::from("res://").path_join(path).simplify_path(),
+        _ => path.simplify_path(),
+    }
+}
+
 /// Loads a script that compiles.
 pub fn load(path: &GString) -> Outcome<Gd<Script>> {
-    let uids = ResourceUid::singleton();
-    let of_uid =
-        Some(uids.text_to_id(path)).filter(|&id| uids.has_id(id)).map(|id| uids.get_id_path(id));
-    match load_if("Script", of_uid.as_ref().unwrap_or(path))
-        .and_then(|resource| resource.try_cast::<Script>().ok())
+    match load_if("Script", &resolve(path)).and_then(|resource| resource.try_cast::<Script>().ok())
     {
         Some(script) if !script.get_instance_base_type().is_empty() => Ok(script),
         _ if ResourceLoader::singleton().exists(path) => {

@@ -60,8 +60,7 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// The zip's name, and that of its one top folder, which Godot's installer strips.
-pub fn name() -> String {
+fn name() -> String {
     format!("pubsub-{}", repo::VERSION)
 }
 
@@ -100,10 +99,13 @@ fn found_in(folder: &Path) -> Result<Vec<Library>> {
 fn zipped(addon: &Path) -> Result<Vec<u8>> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for file in files::list(addon)? {
-        let entry = format!("{}/{}/{}", name(), repo::ADDON, files::with_slashes(&file));
+        let entry = format!("{}/{}", repo::ADDON, files::with_slashes(&file));
         zip.start_file(entry, SimpleFileOptions::default())?;
         zip.write_all(&fs::read(addon.join(file))?)?;
     }
+    // Godot's installer strips a lone top folder from a download, but not from an imported file. With
+    // a second one, which every project has already, both put the addon where it belongs.
+    zip.add_directory(".godot", SimpleFileOptions::default())?;
     Ok(zip.finish()?.into_inner())
 }
 

@@ -36,7 +36,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     ensure!(!tests.is_empty(), "no test in the game has `{filter}` in its name");
     let unpacked = tempfile::tempdir()?;
     files::unzip(&zip, unpacked.path()).context("run `cargo xtask package` first")?;
-    let addon = unpacked.path().join(package::name()).join(repo::ADDON);
+    let addon = unpacked.path().join(repo::ADDON);
 
     let mut report = Report::new();
     report.step("zip/layout", layout(unpacked.path(), &addon));
