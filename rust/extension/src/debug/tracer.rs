@@ -19,6 +19,7 @@ use crate::main_thread;
 use crate::value::brief;
 
 const MAX_CAPACITY: i64 = 1_000_000;
+const USUAL_LISTENERS: usize = 12;
 /// When this many labels are remembered, all are forgotten.
 const CACHED_LABELS: usize = 200_000;
 
@@ -118,7 +119,7 @@ impl Tracer {
                 String::new()
             },
             payload: Glimpse::of(event.payload()),
-            listeners: Vec::new(),
+            listeners: Vec::with_capacity(USUAL_LISTENERS),
             usec: 0.0,
         };
         Span(Box::new((record, Instant::now())))

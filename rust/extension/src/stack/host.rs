@@ -5,7 +5,6 @@ use std::sync::Arc;
 use godot::builtin::{StringName, Variant};
 use pubsub_core::stack::{self, RUN_LIMIT, Step};
 
-use super::state::Phase;
 use super::{Automaton, Handle, State};
 use crate::error::Refusal;
 use crate::ffi::{self, CallError, NativeClass, ObjectId, Value, name};
@@ -51,7 +50,7 @@ fn adopt(automaton: ObjectId, state: ObjectId) -> bool {
 
 impl Host<'_> {
     fn attach(&self, state: ObjectId) {
-        State::set_phase(state, Phase::Stacked);
+        State::set_stacked(state, true);
         let automaton = self.0.id;
         // Godot refuses, with its own error, while the automaton's children are leaving the tree.
         if !adopt(automaton, state) {
@@ -62,7 +61,7 @@ impl Host<'_> {
     }
 
     fn detach(&self, state: ObjectId) {
-        State::set_phase(state, Phase::Left);
+        State::set_stacked(state, false);
         if let Some(parent) = state.parent() {
             parent.remove_child(state);
         }
@@ -70,7 +69,7 @@ impl Host<'_> {
     }
 
     fn discard(&self, state: ObjectId) {
-        State::set_phase(state, Phase::Left);
+        State::set_stacked(state, false);
         // One with a parent goes with that: the automaton, or whoever took it while it waited.
         if state.is_orphan() {
             state.queue_free();

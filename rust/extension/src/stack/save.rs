@@ -44,11 +44,9 @@ impl Automaton {
         for (state, ending) in
             self.stack.lasting_states().into_iter().filter(|(state, _)| !state.id.is_gone())
         {
-            let name = brief::object(state.id);
-            states.push(
-                &save_state(state.id, ending)
-                    .map_err(|refusal| refusal.within(format!("the state {name}")))?,
-            );
+            states.push(&save_state(state.id, ending).map_err(|refusal| {
+                refusal.within(format!("the state {}", brief::object(state.id)))
+            })?);
         }
         let blackboard = storable::copy("blackboard", &self.blackboard.get())?;
         Ok(vdict! { "version" => VERSION, "states" => &states, "blackboard" => &blackboard }

@@ -1,12 +1,11 @@
 //! `StackableState`.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 
 use godot::builtin::{StringName, VarDictionary, Variant};
 use godot::classes::notify::NodeNotification;
 use godot::meta::ToGodot;
-use parking_lot::Mutex;
 
 use super::{Automaton, Change, Ending, Handle};
 use crate::error::{Outcome, Refusal, nothing, refuse};
@@ -15,19 +14,11 @@ use crate::value::brief;
 
 pub struct State {
     id: ObjectId,
-    place: Mutex<(Phase, Weak<Automaton>)>,
+    /// Set when its push is asked for. After its pop it can still ask for changes, until it is freed.
+    automaton: OnceLock<Weak<Automaton>>,
+    is_stacked: AtomicBool,
     /// Whether it was duplicated or packed from a state that had been pushed.
     is_copy: AtomicBool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Phase {
-    New,
-    /// Its push has been asked for.
-    Claimed,
-    Stacked,
-    /// Popped. It can still ask its automaton for changes, until it is freed.
-    Left,
 }
 
 impl State {
@@ -50,25 +41,24 @@ impl State {
             "has a parent"
         } else if id.is_gone() {
             "is queued for deletion"
-        } else if state.place.lock().0 != Phase::New {
-            "has been pushed before"
         } else if holds_automaton() {
             "is an ancestor of the automaton"
+        } else if state.automaton.set(Arc::downgrade(automaton)).is_err() {
+            "has been pushed before"
         } else {
-            *state.place.lock() = (Phase::Claimed, Arc::downgrade(automaton));
             return Ok(Handle::new(id));
         };
         refuse(format!("the state {} {problem}; make a new one for each push.", brief::object(id)))
     }
 
-    pub(super) fn set_phase(id: ObjectId, phase: Phase) {
+    pub(super) fn set_stacked(id: ObjectId, is_stacked: bool) {
         if let Some(state) = ffi::instance_of::<Self>(id) {
-            state.place.lock().0 = phase;
+            state.is_stacked.store(is_stacked, Relaxed);
         }
     }
 
     fn automaton(&self) -> Option<Arc<Automaton>> {
-        self.place.lock().1.upgrade()
+        self.automaton.get()?.upgrade()
     }
 
     fn require_automaton(&self) -> Outcome<Arc<Automaton>> {
@@ -114,7 +104,7 @@ impl State {
     }
 
     pub(super) fn is_stray_copy(&self) -> bool {
-        self.is_copy.load(Relaxed) && self.place.lock().0 == Phase::New
+        self.is_copy.load(Relaxed) && self.automaton.get().is_none()
     }
 }
 
@@ -148,9 +138,7 @@ impl NativeClass for State {
             "__was_pushed",
             Type::Bool,
             Some(Export::Hidden),
-            |own, _| {
-                Ok(Variant::from(own.place.lock().0 != Phase::New || own.is_copy.load(Relaxed)))
-            },
+            |own, _| Ok(Variant::from(own.automaton.get().is_some() || own.is_copy.load(Relaxed))),
             Some(|own, args| Ok(nothing(own.is_copy.store(args[0].booleanize(), Relaxed)))),
         );
         class.method("push_state_to_stack", [state()], Type::Void, |own, args| {
@@ -188,7 +176,8 @@ impl NativeClass for State {
     fn create(id: ObjectId) -> Arc<Self> {
         Arc::new(Self {
             id,
-            place: Mutex::new((Phase::New, Weak::new())),
+            automaton: OnceLock::new(),
+            is_stacked: AtomicBool::new(false),
             is_copy: AtomicBool::new(false),
         })
     }
@@ -210,8 +199,9 @@ impl NativeClass for State {
     }
 
     fn freed(self: &Arc<Self>) {
-        let is_stacked = self.place.lock().0 == Phase::Stacked;
-        if let Some(automaton) = self.automaton().filter(|_| is_stacked) {
+        if self.is_stacked.load(Relaxed)
+            && let Some(automaton) = self.automaton()
+        {
             automaton.stack.forget(&automaton.host(), Handle::naming(self.id));
         }
     }

@@ -1,6 +1,8 @@
 //! Short descriptions of values, for errors and traces. They take bounded time whatever the value
 //! holds, and run no script's `_to_string`.
 
+use std::fmt::Write;
+
 use godot::builtin::{AnyArray, GString, Variant, VariantType};
 use godot::classes::Script;
 
@@ -13,7 +15,7 @@ pub const LIMIT: usize = 100;
 
 /// The value, with text in quotes.
 pub fn quoted(value: &Variant) -> String {
-    let mut text = String::new();
+    let mut text = String::with_capacity(LIMIT + 28);
     write(&mut text, value);
     if let Some((cut, _)) = text.char_indices().nth(LIMIT) {
         text.replace_range(cut.., "…");
@@ -74,7 +76,7 @@ fn start_of(text: &GString) -> String {
 fn write(out: &mut String, value: &Variant) {
     match ffi::type_of(value) {
         VariantType::NIL => out.push_str("null"),
-        VariantType::INT => out.extend(ffi::as_int(value).map(|int| int.to_string())),
+        VariantType::INT => _ = write!(out, "{}", ffi::as_int(value).unwrap_or_default()),
         VariantType::OBJECT => out.push_str(&object(ObjectId::of(value))),
         VariantType::STRING | VariantType::STRING_NAME => out.extend(["\"", &plain(value), "\""]),
         VariantType::ARRAY => {
