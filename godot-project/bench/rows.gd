@@ -71,9 +71,9 @@ func report(work: String, peer: String, goal: float, ours, theirs, unit: String,
 ## They are compiled into a loop, because calling a lambda would take longer than many of them.
 func compare_code(work: String, peer: String, goal: float, code: String, ours, theirs) -> void:
 	var script := GDScript.new()
-	script.source_code = "static func run(count, it, rows):\n\tfor index in count:\n\t\t" + code
+	script.source_code = "static func run(count, it):\n\tfor index in count:\n\t\t" + code
 	if script.reload() == OK:
-		await compare(work, peer, goal, script.run.bind(ours, self), script.run.bind(theirs, self))
+		await compare(work, peer, goal, script.run.bind(ours), script.run.bind(theirs))
 
 
 func median(values: Array) -> float:

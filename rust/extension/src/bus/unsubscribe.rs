@@ -33,25 +33,25 @@ impl Scope<'_> {
         std::iter::once(self.filter).chain(as_pattern)
     }
 
-    /// Whether an entry that is under one of the filters may be removed.
-    fn takes(&self, entry: &Entry) -> bool {
-        entry.listener.is_subscription()
-            && (!self.sender.is_some() || self.sender == entry.listener.sender_id())
-    }
-
     fn includes(&self, table: &Table<Listener>, entry: &Entry) -> bool {
         let is_under = |(space, filter)| {
             space == self.space && self.filters().any(|own| own.is_none_or(|own| own == filter))
         };
-        self.takes(entry) && table.filter_of(entry.id).is_some_and(is_under)
+        entry.listener.is_subscription()
+            && (!self.sender.is_some() || self.sender == entry.listener.sender_id())
+            && table.filter_of(entry.id).is_some_and(is_under)
     }
 
     fn find(&self, table: &Table<Listener>, who: Who, is_wanted: impl Fn(&Callee) -> bool) -> Ids {
         let mut ids = Ids::new();
         for filter in self.filters() {
             table.select(who, filter.map(|filter| (self.space, filter)), self.sender.0, |entry| {
-                let is_in_scope =
-                    if filter.is_some() { self.takes(entry) } else { self.includes(table, entry) };
+                // Under a filter, the table has checked the space, the key and the sender.
+                let is_in_scope = if filter.is_some() {
+                    entry.listener.is_subscription()
+                } else {
+                    self.includes(table, entry)
+                };
                 if is_in_scope && entry.listener.callee().is_some_and(&is_wanted) {
                     ids.push(entry.id);
                 }

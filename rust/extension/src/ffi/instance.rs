@@ -71,10 +71,11 @@ unsafe fn upgrade<T>(instance: *mut c_void) -> Option<Arc<T>> {
 }
 
 thread_local! {
-/// How many calls are running on the main thread.
-static BORROWERS: Cell<u32> = const { Cell::new(0) };
-static HAS_KEPT: Cell<bool> = const { Cell::new(false) };
-static KEPT: ManuallyDrop<RefCell<Vec<Arc<dyn Any>>>> = const { ManuallyDrop::new(RefCell::new(Vec::new())) };
+    /// How many calls are running on the main thread.
+    static BORROWERS: Cell<u32> = const { Cell::new(0) };
+    static HAS_KEPT: Cell<bool> = const { Cell::new(false) };
+    static KEPT: ManuallyDrop<RefCell<Vec<Arc<dyn Any>>>> =
+        const { ManuallyDrop::new(RefCell::new(Vec::new())) };
 }
 
 /// Runs `action` on the Rust part, unless that is gone or `action` panics.
