@@ -143,7 +143,7 @@ fn is_chatter(line: &str) -> bool {
         // The headless editor's progress bars.
         r"^\[ +(\d+%|DONE) \] ",
         // Debian's release template prints this for each child of a freed Container, addon or not.
-        r"^ERROR: Attempt to disconnect a nonexistent connection .* Signal: '(size_flags|minimum_size|visibility)_changed', callable: ''",
+        r"^ERROR: Attempt to disconnect a nonexistent connection .* Signal: '(size_flags|visibility)_changed', callable: ''",
     ];
     static CHATTER: LazyLock<Regex> = LazyLock::new(|| Regex::new(&KINDS.join("|")).unwrap());
     CHATTER.is_match(line)

@@ -87,14 +87,15 @@ mod tests {
     #[test]
     fn blank_missing_and_stale_entries_are_all_named() {
         let registered = r#"<class name="A"><method name="go"><param name="to"/></method>
-            <method name="__get"/><member name="size"/><signal name="done"/></class>"#;
+            <method name="__get"/><member name="size"/><member name="tint"/><signal name="done"/></class>"#;
         let help = r#"<class name="A"><description>A.[codeblock]a</description><member name="size">Size.</member>
             <method name="go"><param name="to"/><description>Goes.[codeblock]a</description></method>
-            <constant name="OLD">Old.</constant></class>"#;
+            <member name="tint"> [codeblock]a</member><constant name="OLD">Old.</constant></class>"#;
         assert_eq!(
             faults(&entries(registered).unwrap(), &entries(help).unwrap()),
             [
                 "no description or example: member A.size",
+                "no description or example: member A.tint",
                 "no description or example: signal A.done()",
                 "not registered: constant A.OLD"
             ]
